@@ -1,0 +1,34 @@
+// Bundles src/ into dist/ and writes man/ from the commands' declarations.
+import { mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { basename } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+
+// One CommonJS file starts faster than a tree of modules. A dynamic import() in it still runs its module,
+// and loads that module's dependencies, only when reached.
+const common = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  format: 'cjs',
+  packages: 'external',
+  outdir: 'dist',
+  outExtension: { '.js': '.cjs' },
+  define: { 'import.meta.url': 'bundleUrl' },
+  banner: { js: "'use strict';const bundleUrl = require('node:url').pathToFileURL(__filename).href;" },
+  logLevel: 'warning',
+};
+
+const workers = readdirSync('src', { recursive: true })
+  .filter((path) => path.endsWith('.worker.ts'))
+  .map((path) => ({ in: `src/${path}`, out: basename(path, '.ts') }));
+
+await build({ ...common, entryPoints: [{ in: 'src/cli/main.ts', out: 'logkit' }, ...workers] });
+
+await build({ ...common, entryPoints: ['src/cli/man.ts'] });
+mkdirSync('man', { recursive: true });
+await createRequire(import.meta.url)('../dist/man.cjs').writeManPages('man');
+rmSync('dist/man.cjs');

@@ -1,0 +1,58 @@
+import { Trouble } from './errors.ts';
+
+const DAY = 86_400_000;
+/** Offsets change only on a quarter of an hour. */
+const QUARTER_HOUR = 900_000;
+
+/** A time zone. A "wall" time is what its clocks show, written as if it were milliseconds in UTC. */
+export class Zone {
+  static readonly local = new Zone((instant) => -new Date(instant).getTimezoneOffset() * 60_000);
+  static readonly utc = new Zone(() => 0);
+
+  private readonly offsets = new Map<number, number>();
+
+  private constructor(private readonly lookUp: (instant: number) => number) {}
+
+  /** Takes `local`, `UTC`, an offset such as `+08:00`, or a name such as `Europe/Berlin`. */
+  static named(name: string): Zone {
+    if (name === 'local') return Zone.local;
+    if (/^(utc|gmt|z)$/i.test(name)) return Zone.utc;
+    if (/^[+-]\d\d(:?\d\d)?$/.test(name)) return new Zone(() => offsetIn(name));
+    try {
+      const format = new Intl.DateTimeFormat('en-US', { timeZone: name, timeZoneName: 'longOffset' });
+      return new Zone((instant) => offsetIn(format.format(instant)));
+    } catch {
+      throw new Trouble('expected a time zone such as UTC, +08:00 or Europe/Berlin');
+    }
+  }
+
+  /** Milliseconds ahead of UTC at an instant. */
+  offsetAt(instant: number): number {
+    const quarter = Math.floor(instant / QUARTER_HOUR);
+    let offset = this.offsets.get(quarter);
+    if (offset === undefined) {
+      if (this.offsets.size > 50_000) this.offsets.clear();
+      offset = this.lookUp(quarter * QUARTER_HOUR);
+      this.offsets.set(quarter, offset);
+    }
+    return offset;
+  }
+
+  toWall(instant: number): number {
+    return instant + this.offsetAt(instant);
+  }
+
+  /** A wall time that occurs twice gives the instant closer to `near`; one that is skipped uses the earlier offset. */
+  fromWall(wall: number, near = Number.NEGATIVE_INFINITY): number {
+    const first = wall - this.offsetAt(wall - DAY);
+    const second = wall - this.offsetAt(wall + DAY);
+    if (first === second || this.toWall(second) !== wall) return first;
+    if (this.toWall(first) !== wall) return second;
+    return Math.abs(second - near) < Math.abs(first - near) ? second : first;
+  }
+}
+
+function offsetIn(text: string): number {
+  const match = /([+-])(\d\d):?(\d\d)?(?::\d\d)?$/.exec(text);
+  return match ? (match[1] === '-' ? -1 : 1) * (Number(match[2]) * 60 + Number(match[3] ?? 0)) * 60_000 : 0;
+}

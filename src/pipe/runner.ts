@@ -1,0 +1,111 @@
+import { fstatSync } from 'node:fs';
+import { isatty } from 'node:tty';
+import { OutputClosed, Trouble } from '../base/errors.ts';
+import type { Report } from '../base/report.ts';
+import { chain } from './chain.ts';
+import type { Part, Sink, Source, Stage } from './contracts.ts';
+import type { Feed } from './feed.ts';
+import { Outlet } from './outlet.ts';
+import { sourceFeed } from './source-feed.ts';
+import { recordSink } from './stdio.ts';
+import { StreamFeed } from './stream-feed.ts';
+
+/** How long a stopped pipeline gets to deliver what it has read. */
+export const GRACE_MS = 10_000;
+
+export interface RunOptions {
+  report: Report;
+  /** Stops the source. The rest drains, within the grace period. */
+  stop: AbortSignal;
+}
+
+/** One input, its stages and one sink. */
+export interface Pipeline {
+  input: Source | Feed;
+  stages: readonly Stage[];
+  sink: Sink;
+}
+
+/** Runs a pipeline until all is delivered, or throws. Either way its source, stages and sink are closed. */
+export async function runPipeline({ input, stages, sink }: Pipeline, { report, stop }: RunOptions): Promise<void> {
+  const [feed, source] = 'confirm' in input ? [input] : [sourceFeed(input), input];
+  let fail!: (error: unknown) => void;
+  const failed = new Promise<never>((_, reject) => {
+    fail = reject;
+  });
+  const halt = new AbortController();
+  let grace: NodeJS.Timeout | undefined;
+  const onStop = () => {
+    halt.abort();
+    grace = setTimeout(
+      () => fail(new Trouble('stopped before everything was delivered; no position is saved for the rest')),
+      GRACE_MS,
+    );
+  };
+  stop.addEventListener('abort', onStop);
+
+  const outlet = new Outlet(sink, { confirm: (mark) => feed.confirm(mark), fail }, report);
+  const head = chain(stages, outlet, report);
+  if (source?.bounded) sink.bound?.();
+  const flow = { head, outlet, report, forwards: !!sink.forward, remote: !!sink.remote, stop: halt.signal, fail };
+  const running = feed.run(flow);
+  if (stop.aborted) onStop();
+  let error = await Promise.race([running, failed]).then(
+    () => undefined,
+    (thrown: unknown) => thrown,
+  );
+
+  clearTimeout(grace);
+  stop.removeEventListener('abort', onStop);
+  error = await feed.close(error);
+  if (error) halt.abort();
+  for (const part of [source, ...stages, sink]) {
+    try {
+      await part?.close?.();
+    } catch (thrown) {
+      error ??= thrown;
+    }
+  }
+  if (error) throw error;
+}
+
+/** Runs commands' parts as the shell would run the commands, between standard input and output. */
+export async function runParts(parts: readonly Part[], { report, stop }: RunOptions): Promise<void> {
+  const pipelines = connect(parts);
+  const errors: unknown[] = [];
+  const stopped = new AbortController();
+  stop.addEventListener('abort', () => stopped.abort());
+  if (stop.aborted) stopped.abort();
+  await Promise.all(
+    pipelines.map((pipeline) =>
+      runPipeline(pipeline, { report, stop: stopped.signal }).catch((error) => {
+        errors.push(error);
+        stopped.abort();
+      }),
+    ),
+  );
+  if (errors.length > 0 && !(errors[0] instanceof OutputClosed)) throw errors[0];
+}
+
+function connect(parts: readonly Part[]): Pipeline[] {
+  const pipelines: Pipeline[] = [];
+  let input: Source | undefined;
+  let stages: Stage[] = [];
+  const finish = (sink: Sink) => {
+    pipelines.push({ input: input ?? stdinFeed(parts[0]?.raw), stages, sink });
+    [input, stages] = [undefined, []];
+  };
+  for (const part of parts) {
+    if (part.source) input = part.source;
+    stages.push(...(part.stages ?? []));
+    if (part.sink) finish(part.sink);
+    if (part.relay) input = part.relay;
+  }
+  const last = parts.at(-1);
+  if (input || !last?.sink) finish(recordSink(last?.confirms ?? false));
+  return pipelines;
+}
+
+function stdinFeed(raw: boolean | undefined): Feed {
+  return new StreamFeed(process.stdin, { raw, piped: !fstatSync(0).isFile(), terminal: isatty(0) });
+}

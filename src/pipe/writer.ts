@@ -1,0 +1,99 @@
+import { KiB, MiB } from '../base/units.ts';
+import { Batch } from './batch.ts';
+import type { LogRecord } from './record.ts';
+
+const USUAL_ROOM = 512 * KiB;
+const KEPT_ROOM = 4 * MiB;
+/** Copying fewer bytes than this between two buffers costs more in set-up than in copying. */
+const SHORT_RUN = 2 * KiB;
+
+/**
+ * Builds a batch from runs of another and from new text. A stage keeps one and calls `open`, then `take`, for each
+ * batch. The source is laid at the front of the same buffer as the output, where short runs move fastest.
+ */
+export class BatchWriter {
+  private room = Buffer.allocUnsafeSlow(USUAL_ROOM);
+  private source: Buffer = Batch.empty.bytes;
+  private sourceIsLaid = false;
+  private length = 0;
+  private runStart = 0;
+  private runEnd = 0;
+
+  /** Starts a batch. `copy` and `keep` refer to this source. */
+  open(source: Batch = Batch.empty): this {
+    this.source = source.bytes;
+    this.sourceIsLaid = false;
+    this.length = this.source.length;
+    this.runStart = this.runEnd = 0;
+    return this;
+  }
+
+  /** Adds a span of the source. Adjoining spans are moved as one. */
+  copy(start: number, end: number): void {
+    if (start !== this.runEnd) {
+      this.moveRun();
+      this.runStart = start;
+    }
+    this.runEnd = end;
+  }
+
+  /** Adds a record of the source, unchanged. */
+  keep(record: LogRecord): void {
+    this.copy(record.start, record.end);
+  }
+
+  bytes(bytes: Uint8Array): void {
+    this.moveRun();
+    this.reserve(bytes.length);
+    this.room.set(bytes, this.length);
+    this.length += bytes.length;
+  }
+
+  text(text: string): void {
+    this.moveRun();
+    this.reserve(text.length * 3);
+    this.length += this.room.write(text, this.length);
+  }
+
+  /** Adds a record, given as JSON text. */
+  record(json: string): void {
+    this.text(`${json}\n`);
+  }
+
+  /** The finished batch. Pass the ends of its records if you know them. */
+  take(ends?: Int32Array): Batch {
+    let bytes: Buffer;
+    if (this.length === this.source.length) {
+      bytes = this.source.subarray(this.runStart, this.runEnd);
+    } else {
+      this.moveRun();
+      bytes = Buffer.allocUnsafe(this.length - this.source.length);
+      this.room.copy(bytes, 0, this.source.length, this.length);
+    }
+    if (this.room.length > KEPT_ROOM) this.room = Buffer.allocUnsafeSlow(USUAL_ROOM);
+    this.open();
+    return new Batch(bytes, ends);
+  }
+
+  private moveRun(): void {
+    const { runStart, runEnd } = this;
+    const size = runEnd - runStart;
+    if (size === 0) return;
+    this.reserve(size);
+    if (!this.sourceIsLaid && size < SHORT_RUN) {
+      this.room.set(this.source);
+      this.sourceIsLaid = true;
+    }
+    if (this.sourceIsLaid) this.room.copyWithin(this.length, runStart, runEnd);
+    else this.source.copy(this.room, this.length, runStart, runEnd);
+    this.length += size;
+    this.runStart = runEnd;
+  }
+
+  private reserve(size: number): void {
+    if (this.length + size <= this.room.length) return;
+    const larger = Buffer.allocUnsafeSlow(Math.ceil((this.length + size) * 1.5));
+    this.room.copy(larger, 0, 0, Math.min(this.length, this.room.length));
+    this.room = larger;
+  }
+}
