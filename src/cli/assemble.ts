@@ -1,0 +1,20 @@
+import { Trouble } from '../base/errors.ts';
+import type { Part } from '../pipe/contracts.ts';
+import { reviveDeadLetters } from '../pipe/dead-letter.ts';
+import { textSink } from '../pipe/stdio.ts';
+import type { Call, Command } from './declaration.ts';
+
+/** Builds a command's part of a pipeline, and applies the flags that every command of its kind has. */
+export async function assemble(command: Command, call: Call): Promise<Part> {
+  if (!('build' in command)) throw new Trouble(`${command.name} cannot be part of a pipeline`);
+  const { output, raw, confirm, noConfirm } = call.flags;
+  const part = { ...(await command.build(call)) };
+  part.raw = raw === true;
+  part.confirms ||= confirm === true || noConfirm === true;
+  if (command.kind === 'sink') part.stages = [reviveDeadLetters(), ...(part.stages ?? [])];
+  if (!part.sink && command.kind !== 'summary' && (output === 'text' || (output === 'auto' && call.terminal))) {
+    const { recordView } = await import('../output/record-view.ts');
+    part.sink = textSink(await recordView());
+  }
+  return part;
+}

@@ -1,0 +1,66 @@
+import { CLOSES, JOINS, type Rule, STARTS } from './rules.ts';
+import { type Continues, traceFollower } from './traces.ts';
+
+const DATE = String.raw`\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}[ T:,]|\d\d-\d\d \d\d:|\d{6,8}[- T]\d\d:?\d\d`;
+const LEVEL = 'TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|SEVERE|CRITICAL|FATAL';
+
+/** The ways in which the first line of an event opens. */
+const OPENS = new RegExp(
+  [
+    `^[[(<]?(?:${DATE})`,
+    String.raw`^\[?1\d{9}(?:\d{3}){0,3}\b`,
+    String.raw`^<\d{1,3}>`,
+    String.raw`^\[ *\d+\.\d{6}\]`,
+    String.raw`^\[?(?:${LEVEL})\b`,
+    '^(?:time|ts|level|lvl)=',
+    String.raw`^\{\s?"`,
+    '^# (?:Time|User@Host): ',
+  ].join('|'),
+);
+/** A time of day near the start also marks a first line, unless it is inside an exception's message or a quotation. */
+const EARLY_CLOCK = /^[^\s"'][^"']{0,70}?(?<![\d:])\d\d?:\d\d:\d\d/;
+const EXCEPTION = /^(?:Caused by: |[\w$.]{1,200}(?:Exception|Error): )/;
+/** JSON objects and access-log entries are whole on one line. */
+const WHOLE = /^\{.*\}$|^[^[]{1,200}\[\d\d\/\w{3}\/\d{4}:[^\]]{1,20}\] "/s;
+
+export function looksLikeFirstLine(line: string): boolean {
+  return OPENS.test(line) || (EARLY_CLOCK.test(line) && !EXCEPTION.test(line));
+}
+
+/**
+ * Finds events with no pattern given. Where lines carry a time or level, each that does starts an event and the
+ * others join it. Where they do not, only what looks like part of a stack trace joins.
+ */
+export function detectRule(): Rule {
+  return {
+    judge() {
+      let seenAny = false;
+      /** From 2 on, first lines are how this stream marks its events. One that it opens with counts twice. */
+      let evidence = 0;
+      let header: string | undefined;
+      let continues: Continues | undefined;
+      let traced = false;
+      return (line) => {
+        const first = !seenAny;
+        seenAny ||= line !== '';
+        if (looksLikeFirstLine(line)) {
+          evidence += first ? 2 : 1;
+          header = line;
+          continues = undefined;
+          traced = false;
+          return line.charCodeAt(0) === 0x7b && line.endsWith('}') ? CLOSES : STARTS;
+        }
+        if (line === '' && !continues) return JOINS;
+        if (header && WHOLE.test(header)) header = undefined;
+        if (header && evidence >= 2) return JOINS;
+        continues ??= traceFollower(['java', 'python', 'go', 'node']);
+        if (continues(line)) traced = true;
+        else if (traced || !header) {
+          header = undefined;
+          return line === '' ? JOINS : STARTS;
+        }
+        return JOINS;
+      };
+    },
+  };
+}

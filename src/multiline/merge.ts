@@ -1,0 +1,289 @@
+import { forEachGuarded, mayBacktrack, REGEX_LIMIT_MS } from '../base/regex.ts';
+import type { Report } from '../base/report.ts';
+import { detached, excerpt } from '../base/text.ts';
+import { formatSize, KiB, MiB } from '../base/units.ts';
+import type { Batch } from '../pipe/batch.ts';
+import type { End, Hold, Stage, Tick } from '../pipe/contracts.ts';
+import { CONTINUED } from '../pipe/lines.ts';
+import { LogRecord } from '../pipe/record.ts';
+import { FLAGS, VALUE_END, VALUE_ESCAPED, VALUE_START } from '../pipe/scan.ts';
+import { BatchWriter } from '../pipe/writer.ts';
+import { CLOSES, JOINS, type Judge, type Rule } from './rules.ts';
+import { type OpenGroup, type Stream, Streams, widenKin } from './streams.ts';
+
+export interface MergeLimits {
+  timeout: number;
+  maxLines: number;
+  maxBytes: number;
+}
+
+export const DEFAULT_LIMITS: MergeLimits = { timeout: 2000, maxLines: 3000, maxBytes: 512 * KiB };
+
+/** Bytes in all open events together. Past this they are all passed on, and their rest follows as `@continued`. */
+const MAX_HELD = 64 * MiB;
+/** A restart repeats an event cut at a cap from its very first line, unless it has more pieces than this. */
+const MAX_REPEATED_PIECES = 16;
+const LINES_BEFORE_WARNING = 1000;
+
+const NO_MATCH = 0;
+const MATCH = 1;
+const STUCK = 2;
+const LINE_BREAK = Buffer.from('\\n');
+
+/** An open event. It refers to the current batch where it can, and copies only what outlives the batch. */
+class OpenEvent implements OpenGroup {
+  id: string | undefined = undefined;
+  size = 1;
+  seenSize = 0;
+  seenAt = 0;
+  /** From earlier batches: the record up to the end of its message so far, and what follows the message. */
+  head: Buffer[] | undefined = undefined;
+  tail: Buffer | undefined = undefined;
+  /** Starts and ends, in the current batch, of the messages that joined. */
+  joined: number[] | undefined = undefined;
+  piece = 0;
+  flags = '';
+
+  /** `first` is the number of its first record in the current batch, or -1 once that is copied. */
+  constructor(
+    public first: number,
+    readonly messageEnd: number,
+    public bytes: number,
+  ) {}
+}
+
+type MergeStream = Stream<OpenEvent> & { judge: Judge; cut: OpenEvent | undefined; touched: boolean };
+
+/** Joins the messages of consecutive records into events. An event has the other fields of its first record. */
+export class MergeStage implements Stage {
+  readonly relayWarning =
+    'the source cannot go back to the start of an event, so a restart may split one. Merge before the queue or topic.';
+
+  private readonly streams: Streams<OpenEvent, Pick<MergeStream, 'judge' | 'cut' | 'touched'>>;
+  private readonly writer = new BatchWriter();
+  private record: LogRecord | undefined;
+  private held = 0;
+  /** Lines seen while the pattern has matched none; -1 once it has. */
+  private unmatched = 0;
+  private sample = '';
+
+  constructor(
+    private readonly rule: Rule,
+    private readonly limits: MergeLimits,
+    private readonly report: Report,
+  ) {
+    this.streams = new Streams(() => ({ judge: rule.judge(), cut: undefined, touched: false }));
+  }
+
+  push(batch: Batch): Batch {
+    const record = new LogRecord(batch);
+    const view = new DataView(batch.bytes.buffer, batch.bytes.byteOffset, batch.bytes.length);
+    const messages = messageSlots(batch);
+    const matches = this.rule.pattern && this.match(this.rule.pattern, batch, messages);
+    const touched: MergeStream[] = [];
+    this.record = record;
+    this.writer.open(batch);
+
+    while (record.next()) {
+      const slot = messages[record.number]!;
+      if (slot < 0) {
+        this.writer.keep(record);
+        continue;
+      }
+      const stream = this.streams.of(record, view, slot);
+      if (!stream.touched) touched.push(stream);
+      stream.touched = true;
+      const match = matches?.[record.number];
+      if (match === STUCK) this.begin(stream, slot).flags = ',"@stuck":true';
+      else if (record.fieldCount !== 3 && record.find('@continued') >= 0) this.begin(stream, slot);
+      else this.place(stream, slot, stream.judge(matches ? '' : record.textAt(slot)!, match === MATCH));
+    }
+
+    for (const stream of touched) this.copyOut(stream);
+    if (this.held > MAX_HELD) {
+      this.report.warnOnce(
+        `open events hold over ${formatSize(MAX_HELD)}; passing them on, and their rest as @continued`,
+      );
+      for (const stream of this.streams.opened()) this.cut(stream);
+    }
+    this.record = undefined;
+    return this.writer.take();
+  }
+
+  tick(tick: Tick): Batch {
+    return this.closeAll(this.streams.idle(tick, this.limits.timeout));
+  }
+
+  end(end: End): Batch {
+    if (this.unmatched > 0) this.warnOfNoMatch();
+    return this.closeAll(this.streams.final(end));
+  }
+
+  holds(): Hold[] {
+    return this.streams.holds();
+  }
+
+  private match(pattern: RegExp, batch: Batch, messages: Int32Array): Uint8Array {
+    const record = new LogRecord(batch);
+    const matches = new Uint8Array(messages.length);
+    const matchOne = (number: number) => {
+      const slot = messages[number]!;
+      matches[number] = slot >= 0 && pattern.test(record.textAt(slot)!) ? MATCH : NO_MATCH;
+    };
+    if (mayBacktrack(pattern)) {
+      forEachGuarded(messages.length, matchOne, (number) => {
+        matches[number] = STUCK;
+        const advice = 'Remove nested repeats such as (a+)*.';
+        this.report.alert(
+          `stopped '${pattern.source}' after ${REGEX_LIMIT_MS} ms on one line, which goes on as @stuck. ${advice}`,
+        );
+      });
+    } else {
+      for (let number = 0; number < messages.length; number++) matchOne(number);
+    }
+    if (this.unmatched >= 0) {
+      this.sample ||= detached(excerpt(new LogRecord(batch, 0).text('message') ?? ''));
+      this.unmatched = matches.includes(MATCH) ? -1 : this.unmatched + matches.length;
+      if (this.unmatched >= LINES_BEFORE_WARNING) this.warnOfNoMatch();
+    }
+    return matches;
+  }
+
+  private warnOfNoMatch(): void {
+    this.report.warnOnce(
+      `the pattern '${this.rule.pattern?.source}' has matched no line. The first message was ${this.sample}.`,
+    );
+  }
+
+  private place(stream: MergeStream, slot: number, verdict: number): void {
+    const { open } = stream;
+    if ((verdict & JOINS) === 0) {
+      this.begin(stream, slot);
+    } else if (
+      open &&
+      open.size < this.limits.maxLines &&
+      open.bytes + 1 + this.textBytes(slot) <= this.limits.maxBytes
+    ) {
+      const { slots } = this.record!;
+      open.joined ??= [];
+      open.joined.push(slots[slot + VALUE_START]! + 1, slots[slot + VALUE_END]! - 1);
+      open.size++;
+      open.bytes += 1 + this.textBytes(slot);
+      widenKin(stream);
+    } else {
+      if (open) {
+        this.report.warnOnce(
+          'an event passed --max-lines or --max-bytes; its rest goes on in records marked @continued',
+        );
+        this.cut(stream);
+      }
+      const { cut } = stream;
+      const rest = this.begin(stream, slot);
+      if (cut)
+        Object.assign(rest, {
+          flags: CONTINUED,
+          piece: cut.piece + 1,
+          id: cut.piece < MAX_REPEATED_PIECES ? cut.id : undefined,
+        });
+    }
+    if ((verdict & CLOSES) !== 0) this.finish(stream);
+  }
+
+  private begin(stream: MergeStream, slot: number): OpenEvent {
+    const record = this.record!;
+    this.finish(stream);
+    stream.cut = undefined;
+    stream.open = new OpenEvent(record.number, record.slots[slot + VALUE_END]! - 1, this.textBytes(slot));
+    if (stream.kin.length > 1) for (const each of stream.kin) this.identify(each.open);
+    return stream.open;
+  }
+
+  /** The size of a message as text, which is less than its size in JSON if it has escapes. */
+  private textBytes(slot: number): number {
+    const { slots, batch } = this.record!;
+    const end = slots[slot + VALUE_END]! - 1;
+    let at = slots[slot + VALUE_START]! + 1;
+    let size = end - at;
+    if ((slots[slot + FLAGS]! & VALUE_ESCAPED) === 0) return size;
+    for (const { bytes } = batch; at < end; at++) if (bytes[at] === 0x5c) size -= bytes[++at] === 0x75 ? 3 : 1;
+    return size;
+  }
+
+  private identify(event: OpenEvent | undefined): void {
+    if (!event || event.id !== undefined || event.first < 0) return;
+    const id = new LogRecord(this.record!.batch, event.first).text('@id');
+    event.id = id && detached(id);
+  }
+
+  /** Copies what a stream's open event needs out of the batch, which is about to go. */
+  private copyOut(stream: MergeStream): void {
+    const { open } = stream;
+    stream.touched = false;
+    if (!open) return;
+    const { batch } = this.record!;
+    const parts = [];
+    this.identify(open);
+    if (open.first >= 0) {
+      parts.push(batch.bytes.subarray(batch.start(open.first), open.messageEnd));
+      open.tail = Buffer.from(batch.bytes.subarray(open.messageEnd, batch.ends[open.first]! - 2));
+    }
+    const joined = open.joined ?? [];
+    for (let at = 0; at < joined.length; at += 2)
+      parts.push(LINE_BREAK, batch.bytes.subarray(joined[at], joined[at + 1]));
+    const copy = Buffer.concat(parts);
+    open.head ??= [];
+    open.head.push(copy);
+    open.first = -1;
+    open.joined = undefined;
+    this.held += copy.length;
+  }
+
+  private cut(stream: MergeStream): void {
+    const { open } = stream;
+    this.identify(open);
+    this.finish(stream);
+    stream.cut = open;
+  }
+
+  private closeAll(streams: MergeStream[]): Batch {
+    this.writer.open();
+    for (const stream of streams) this.finish(stream);
+    return this.writer.take();
+  }
+
+  private finish(stream: MergeStream): void {
+    const { open } = stream;
+    if (!open) return;
+    const { writer } = this;
+    const { first, messageEnd, joined, flags } = open;
+    const end = first >= 0 ? this.record!.batch.ends[first]! : 0;
+    stream.open = undefined;
+    if (first >= 0) writer.copy(this.record!.batch.start(first), messageEnd);
+    else {
+      for (const part of open.head!) {
+        writer.bytes(part);
+        this.held -= part.length;
+      }
+      open.head = undefined;
+    }
+    for (let at = 0; joined !== undefined && at < joined.length; at += 2) {
+      writer.bytes(LINE_BREAK);
+      writer.copy(joined[at]!, joined[at + 1]!);
+    }
+    if (first >= 0) writer.copy(messageEnd, flags === '' ? end : end - 2);
+    else writer.bytes(open.tail!);
+    if (first < 0 || flags !== '') writer.text(`${flags}}\n`);
+    if (open.size > 1) this.report.count('merged', open.size - 1);
+  }
+}
+
+/** For each record, the slot of its message, or -1 if it has none that is text. */
+function messageSlots(batch: Batch): Int32Array {
+  const record = new LogRecord(batch);
+  const slots = new Int32Array(batch.count);
+  while (record.next()) {
+    const slot = record.find('message');
+    slots[record.number] = slot >= 0 && record.isStringAt(slot) ? slot : -1;
+  }
+  return slots;
+}

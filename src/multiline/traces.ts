@@ -1,0 +1,86 @@
+import { JOINS, type Rule, STARTS } from './rules.ts';
+
+/** Follows a stream and says whether each line carries on the event before it. */
+export type Continues = (line: string) => boolean;
+
+const INDENTED = /^[ \t]/;
+const THROWABLE = /^(?:[a-zA-Z_$][\w$]{0,80}\.){1,20}[\w$]{0,80}(?:Exception|Error|Throwable|Fault)[\w$]{0,80}(?::|$)/;
+const JAVA = /^(?:[ \t]|Caused by:|Suppressed:|\.\.\. \d+ (?:more|common frames)|at [\w$.<>/]{1,300}\()/;
+
+function java(): Continues {
+  let inTrace = false;
+  return (line) => {
+    const framed = JAVA.test(line);
+    // An exception's name follows the line that logged it; straight after a trace, it begins another.
+    const joins = framed || (!inTrace && THROWABLE.test(line));
+    inTrace = framed;
+    return joins;
+  };
+}
+
+const PYTHON_LINK = /^(?:During handling of the above exception|The above exception was the direct cause)/;
+
+function python(): Continues {
+  let state: 'outside' | 'frames' | 'raised' = 'outside';
+  return (line) => {
+    if (line.startsWith('Traceback (most recent call last)')) {
+      const joins = state !== 'raised';
+      state = 'frames';
+      return joins;
+    }
+    if (line === '') return state !== 'outside';
+    if (INDENTED.test(line) || line.startsWith('File "')) {
+      if (/^\s*File "/.test(line)) state = 'frames';
+      return true;
+    }
+    const raises = state === 'frames' && /^[A-Za-z_][\w.]*(?::|$)/.test(line);
+    state = raises ? 'raised' : 'outside';
+    return raises || PYTHON_LINK.test(line);
+  };
+}
+
+const GO_PANIC = /^(?:panic: |fatal error: |runtime: |SIG[A-Z]+: )|http: panic serving/;
+const GO_GOROUTINE = /^goroutine \d+ (?:gp=|\[)/;
+const GO_FRAME = /^(?:$|created by |\[signal |runtime stack:|exit status \d|\.\.\.|[^\s(]+\(.*\)$)/;
+
+function go(): Continues {
+  let inPanic = false;
+  return (line) => {
+    if (INDENTED.test(line)) return true;
+    const joins = GO_GOROUTINE.test(line) || (inPanic && GO_FRAME.test(line));
+    inPanic = joins || GO_PANIC.test(line);
+    return joins;
+  };
+}
+
+function node(): Continues {
+  let inTrace = false;
+  let underCaret = false;
+  return (line) => {
+    if (line === '') return inTrace || underCaret;
+    const joins =
+      INDENTED.test(line) || /^(?:[}\]]|\^+$)/.test(line) || underCaret || (inTrace && /^Node\.js v\d/.test(line));
+    // An uncaught error first shows its line of source, with a caret under it.
+    underCaret = /^\s*\^+$/.test(line);
+    inTrace = joins && !line.startsWith('Node.js');
+    return joins;
+  };
+}
+
+export const LANGUAGES = { java, python, go, node };
+export type Language = keyof typeof LANGUAGES;
+
+/** A line carries on if it does so in any of the languages. Each sees every line, since each keeps its place. */
+export function traceFollower(languages: readonly Language[]): Continues {
+  const followers = languages.map((language) => LANGUAGES[language]());
+  return (line) => followers.reduce((joins, follows) => follows(line) || joins, false);
+}
+
+export function traceRule(languages: readonly Language[]): Rule {
+  return {
+    judge() {
+      const continues = traceFollower(languages);
+      return (line) => (continues(line) ? JOINS : STARTS);
+    },
+  };
+}

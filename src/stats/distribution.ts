@@ -1,0 +1,96 @@
+import { build, type Histogram } from 'hdr-histogram-js';
+
+/** Up to this many values are kept as they are, which is exact and smaller than a histogram. */
+const EXACT = 512;
+/** A histogram takes whole numbers. Each covers a band of magnitudes 2^BAND wide, scaled to start at 2^PRECISION. */
+const BAND = 16;
+const PRECISION = 11;
+const BAND_SIZE = 2 ** BAND;
+
+interface Band {
+  sign: number;
+  /** The least magnitude in it. */
+  floor: number;
+  scale: number;
+  histogram: Histogram;
+}
+
+/** Sums up finite numbers of any sign and size. Percentiles are by nearest rank, within 0.1%. */
+export class Distribution {
+  count = 0;
+  min = Number.POSITIVE_INFINITY;
+  max = Number.NEGATIVE_INFINITY;
+  private total = 0;
+  /** What rounding has taken from `total`. */
+  private lost = 0;
+  private values: number[] | undefined = [];
+  private zeros = 0;
+  private readonly bands: Band[] = [];
+
+  get sum(): number {
+    return this.total + this.lost;
+  }
+
+  add(value: number): void {
+    const total = this.total + value;
+    this.lost += Math.abs(this.total) >= Math.abs(value) ? this.total - total + value : value - total + this.total;
+    this.total = total;
+    this.count++;
+    if (value < this.min) this.min = value;
+    if (value > this.max) this.max = value;
+    if (!this.values) this.record(value);
+    else if (this.values.push(value) > EXACT) {
+      for (const each of this.values) this.record(each);
+      this.values = undefined;
+    }
+  }
+
+  /** The least value that `percent` of all are no larger than. */
+  percentile(percent: number): number {
+    let rank = Math.max(1, Math.ceil((percent / 100) * this.count - 1e-9));
+    if (rank >= this.count) return this.max;
+    if (rank === 1) return this.min;
+    if (this.values) return this.values.sort((a, b) => a - b)[rank - 1]!;
+    let zeros = this.zeros;
+    for (const { sign, scale, histogram } of this.bands.toSorted((a, b) => a.sign * a.floor - b.sign * b.floor)) {
+      if (sign > 0) [rank, zeros] = [rank - zeros, 0];
+      if (rank <= 0) break;
+      const size = histogram.totalCount;
+      if (rank <= size) {
+        const highest = histogram.getValueAtPercentile((((sign > 0 ? rank : size + 1 - rank) - 0.5) / size) * 100);
+        return Math.min(this.max, Math.max(this.min, sign * roundest(highest, scale)));
+      }
+      rank -= size;
+    }
+    return 0;
+  }
+
+  private record(value: number): void {
+    const [sign, magnitude] = [Math.sign(value), Math.abs(value)];
+    if (magnitude < 1e-290) {
+      this.zeros++;
+      return;
+    }
+    let band: Band | undefined;
+    for (const each of this.bands)
+      if (each.sign === sign && magnitude >= each.floor && magnitude < each.floor * BAND_SIZE) band = each;
+    if (!band) {
+      let floor = 2 ** (Math.floor(Math.log2(magnitude) / BAND) * BAND);
+      if (floor > magnitude) floor /= BAND_SIZE;
+      const histogram = build({ bitBucketSize: 32, numberOfSignificantValueDigits: 3 });
+      band = { sign, floor, scale: 2 ** PRECISION / floor, histogram };
+      this.bands.push(band);
+    }
+    band.histogram.recordValue(Math.floor(magnitude * band.scale));
+  }
+}
+
+/** The number with the fewest digits in the histogram bucket that ends at `highest`, since logs hold round numbers. */
+function roundest(highest: number, scale: number): number {
+  const width = 2 ** (Math.floor(Math.log2(highest)) - 10);
+  const [low, high] = [(highest + 1 - width) / scale, (highest + 1) / scale];
+  for (let digits = 1; ; digits++) {
+    const candidate = Number(((low + high) / 2).toPrecision(digits));
+    if (candidate >= low && candidate < high) return candidate;
+  }
+}
