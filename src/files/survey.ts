@@ -1,0 +1,121 @@
+import { readdirSync, realpathSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Finder } from './discover.ts';
+import { type DiskFile, look } from './disk.ts';
+import { formerPaths } from './identity.ts';
+
+/** How far a file system's clock may lag ours. */
+const CLOCK_SLACK_MS = 60_000;
+
+/** A path, with links resolved, at which a wanted file is or was. */
+export interface Home {
+  /** The path as the pattern found it. */
+  file: string;
+  pattern: string;
+  /** Rotated files beside it that were last written by then are from before it was followed. */
+  since: number;
+}
+
+/** A wanted file, or a rotated one beside it. Its path has links resolved. */
+export interface Sighting extends DiskFile {
+  readonly file: string;
+  readonly home: string;
+  /** Whether a pattern names it. */
+  readonly matched: boolean;
+  /** The homes that it could have been rotated from. */
+  readonly from: readonly string[];
+}
+
+/** What is on disk at one moment. */
+export class Survey {
+  /** By key, so that a link and its target count once. */
+  readonly sightings = new Map<string, Sighting>();
+  readonly folders: Set<string>;
+  readonly problems: Map<string, string>;
+  /** The patterns that found something. */
+  readonly fruitful = new Set<string>();
+  private readonly listings = new Map<string, string[]>();
+  private readonly byFolder = new Map<string, Map<string, DiskFile>>();
+  private readonly realPaths = new Map<string, { key: string; real: string }>();
+
+  /** Adds to `homes`. `lookedAt` is when these patterns were last looked for, if ever. */
+  constructor(finder: Finder, homes: Map<string, Home>, lookedAt: number | undefined, previous?: Survey) {
+    const { files, folders, problems } = finder.find();
+    this.folders = folders;
+    this.problems = problems;
+    const unseen = new Set<string>();
+    const matches = new Map<string, DiskFile>();
+    for (const [found, pattern] of files) {
+      this.fruitful.add(pattern);
+      const real = this.resolve(found, previous);
+      if (real === undefined || matches.has(real)) continue;
+      matches.set(real, found);
+      const home = homes.get(real);
+      if (home) Object.assign(home, { file: found.path, pattern });
+      else homes.set(real, { file: found.path, pattern, since: (lookedAt ?? Date.now()) - CLOCK_SLACK_MS });
+      if (!home && lookedAt === undefined) unseen.add(real);
+    }
+
+    const wanted = new Set(
+      [...homes].flatMap(([path, { pattern }]) => (finder.patterns.includes(pattern) ? path : [])),
+    );
+    const homesOf = (path: string) => formerPaths(path).filter((former) => wanted.has(former));
+    for (const [path, found] of matches)
+      this.add({ ...found, path, file: found.path, home: path, matched: true, from: homesOf(path) });
+    for (const folder of new Set([...wanted].map((path) => dirname(path)))) {
+      this.folders.add(folder);
+      for (const path of this.list(folder)) {
+        const from = matches.has(path) ? [] : homesOf(path);
+        const found = from.length > 0 && look(path);
+        if (!found) continue;
+        const home = homes.get(from[0]!)!;
+        if (unseen.has(from[0]!)) home.since = Math.max(home.since, found.mtime);
+        this.add({ ...found, file: home.file, home: from[0]!, matched: false, from });
+      }
+    }
+  }
+
+  /** Every file in a folder, whatever its name, by key. */
+  filesIn(folder: string): Map<string, DiskFile> {
+    let files = this.byFolder.get(folder);
+    if (!files) {
+      files = new Map(
+        this.list(folder)
+          .flatMap((path) => look(path) ?? [])
+          .map((file) => [file.key, file]),
+      );
+      this.byFolder.set(folder, files);
+    }
+    return files;
+  }
+
+  private add(sighting: Sighting): void {
+    if (!this.sightings.has(sighting.key)) this.sightings.set(sighting.key, sighting);
+  }
+
+  private resolve({ path, key }: DiskFile, previous: Survey | undefined): string | undefined {
+    const known = previous?.realPaths.get(path);
+    try {
+      const entry = known?.key === key ? known : { key, real: realpathSync.native(path) };
+      this.realPaths.set(path, entry);
+      return entry.real;
+    } catch {
+      // It went while we looked; the next survey sees where to.
+      return undefined;
+    }
+  }
+
+  private list(folder: string): string[] {
+    let paths = this.listings.get(folder);
+    if (!paths) {
+      try {
+        paths = readdirSync(folder).map((name) => (folder === '/' ? join(folder, name) : `${folder}/${name}`));
+      } catch {
+        // A folder that is gone, or can be entered but not listed, has no rotated files to offer.
+        paths = [];
+      }
+      this.listings.set(folder, paths);
+    }
+    return paths;
+  }
+}
