@@ -1,0 +1,36 @@
+import { existsSync } from 'node:fs';
+import { defineCommand } from '../cli/declaration.ts';
+import { FILES, KIND_FLAGS, zoneFlags } from '../cli/flags.ts';
+import { Template } from '../expression/template.ts';
+import { fileSource } from '../files/inputs.ts';
+import { recordView } from '../output/record-view.ts';
+import { templateView } from '../output/template-view.ts';
+import { textSink } from '../pipe/stdio.ts';
+
+export default defineCommand({
+  name: 'format',
+  kind: 'sink',
+  summary: 'print records as text',
+  description: `
+Prints the template for each record. {field} is a field's value, or nothing if it is absent; {field|TEXT} has a
+fallback; {time:%H:%M} formats a time as strftime does; \\t and \\n are a tab and a newline. With no template it prints
+time, level and message, then the other fields.`,
+  args: [{ name: '[TEMPLATE]', help: 'what to print; a first argument with no { is a file' }, FILES],
+  flags: { ...zoneFlags, raw: KIND_FLAGS.sink.raw },
+  examples: [
+    ['Make a JSON log readable', 'logkit format app.json'],
+    ['Choose the columns', "logkit format '{time:%H:%M:%S}\\t{status}\\t{user|-}' app.json"],
+  ],
+  sections: { Delivery: 'It confirms what it has written, so any command can follow it.' },
+  async build({ args, flags, report, terminal }) {
+    const [first = ''] = args;
+    const text =
+      first.includes('{') && !existsSync(first) ? first.replaceAll('\\t', '\t').replaceAll('\\n', '\n') : undefined;
+    const view =
+      text === undefined ? await recordView() : templateView(Template.parse(text), flags.tz, terminal, report);
+    return {
+      source: fileSource(args.slice(text === undefined ? 0 : 1), { raw: flags.raw, report }),
+      sink: textSink(view),
+    };
+  },
+});

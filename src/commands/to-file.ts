@@ -1,0 +1,60 @@
+import { Trouble } from '../base/errors.ts';
+import { parseCount, parseDuration, parseSize, within } from '../base/units.ts';
+import { defineCommand, nonEmpty, toggle, value } from '../cli/declaration.ts';
+import { deadLetterFlags, FILES, KIND_FLAGS, zoneFlags } from '../cli/flags.ts';
+import { Template } from '../expression/template.ts';
+import { look } from '../files/disk.ts';
+import { FileSink } from '../files/file-sink.ts';
+import { fileSource } from '../files/inputs.ts';
+
+export default defineCommand({
+  name: 'to-file',
+  kind: 'sink',
+  summary: 'append records to files',
+  description: `
+Appends each record as a line to the file that the template names, and makes the folders that it needs. In a field's
+value, slashes, control characters and leading dots become _, so it cannot lead out of the template's folder. A
+record that lacks a field with no fallback goes to the dead-letter file.
+
+If the file is renamed or deleted, as logrotate does, a new one is started. A rolled file is named PATH.TIME, in UTC.`,
+  args: [{ name: '<TEMPLATE>', help: 'the path to write' }, FILES],
+  flags: {
+    value: value('TEMPLATE', 'the line to write (default: the whole record)', (text) => Template.parse(nonEmpty(text))),
+    rollSize: value('SIZE', 'roll a file before it grows past this', within(parseSize, '1', '1TiB')),
+    rollAge: value(
+      'DURATION',
+      'roll a file at the first write after it is this old',
+      within(parseDuration, '1s', '10y'),
+    ),
+    gzip: toggle('compress files once they are rolled'),
+    maxOpen: value('N', 'the most files to keep open', within(parseCount, '1', '10000'), { default: '64' }),
+    ...deadLetterFlags,
+    ...zoneFlags,
+    raw: KIND_FLAGS.sink.raw,
+  },
+  examples: [
+    [
+      'Keep a copy, in pieces of 100 MB',
+      'logkit tail --once app.log | logkit to-file copy.ndjson --roll-size 100MB --gzip',
+    ],
+    [
+      'A file for each service and day',
+      "logkit to-file 'archive/{service}/{time:%Y%m%d}.log' --value '{message}' app.json",
+    ],
+  ],
+  sections: {
+    Delivery: `
+At least once: a record is confirmed when its file is synced. If a crash left half a line at the end of a file, it is
+moved to PATH.torn before anything is added. A full disk ends the command with status 2, and leaves no half line.`,
+  },
+  build({ args: [target = '', ...files], flags, report }) {
+    if (target === '') throw new Trouble('the path is empty. Is a shell variable unset?');
+    if (flags.gzip && !flags.rollSize && !flags.rollAge)
+      throw new Trouble('--gzip compresses rolled files. Give --roll-size or --roll-age too.');
+    const own = look(target)?.key;
+    if (own && files.some((file) => look(file)?.key === own))
+      throw new Trouble(`${target} is both an input and the output`);
+    const sink = new FileSink({ ...flags, path: Template.parse(target), zone: flags.tz }, report);
+    return { source: fileSource(files, { raw: flags.raw, report }), sink };
+  },
+});
