@@ -9,6 +9,7 @@ import { type Origin, wrapLine, wrapLines } from '../pipe/wrap.ts';
 
 /** This many NUL bytes in a row are a hole in the file, and not text. */
 const HOLE = Buffer.alloc(8);
+const ZEROS = Buffer.alloc(1024);
 const BOM = Buffer.from('\ufeff');
 
 /** Some bytes of a file, from where reading left off. */
@@ -116,7 +117,7 @@ export class LineCutter {
   /** Zeros at the very end may yet turn into text, as they do on NFS, so they are read again. */
   private skipHole({ bytes, atEnd, final }: Stretch): Cut {
     let end = 0;
-    while (end + 1024 <= bytes.length && !bytes.subarray(end, end + 1024).some(Boolean)) end += 1024;
+    while (ZEROS.equals(bytes.subarray(end, end + ZEROS.length))) end += ZEROS.length;
     while (bytes[end] === 0) end++;
     const used = end < bytes.length || final ? end - (end % this.newline.length) : atEnd ? 0 : end - HOLE.length;
     return { batch: Batch.empty, used, skipped: used };

@@ -3,7 +3,7 @@ import { KiB } from '../base/units.ts';
 import type { Content } from './content.ts';
 import { inodeOf } from './disk.ts';
 
-/** A file is known by its first bytes, and by those just before the furthest point read. */
+/** A file is known by its first bytes, and by the last that were seen of it. */
 export const HEAD_BYTES = 4 * KiB;
 export const ANCHOR_BYTES = KiB;
 

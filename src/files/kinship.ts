@@ -70,7 +70,7 @@ export function isEarlyCopy(stranger: Stranger, track: Track): boolean {
 }
 
 /**
- * Whether it may be a copy, in the making, of a track that still has its file (`original`): `maybe` until it has
+ * Whether it may be a copy, in the making, of a track, whose own file is `original`: `maybe` until it has
  * been left alone for `settle` milliseconds, or `yes` for as long as the two exist.
  */
 export async function isTwin(
@@ -80,6 +80,8 @@ export async function isTwin(
   settle: number,
 ): Promise<'yes' | 'maybe' | 'no'> {
   const { content, path, size, ctime, matched } = stranger;
+  if (track.goneAt) return isEarlyCopy(stranger, track) ? 'maybe' : 'no';
+  if (track.doubtedAt) return 'maybe';
   if (path === track.home) return 'no';
   if (track.deleted || path === `${track.path}.gz`) return 'yes';
   if (!stranger.from.includes(track.home) || track.path !== track.home) return 'no';

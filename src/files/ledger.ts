@@ -81,8 +81,11 @@ export class Ledger {
     this.changed = true;
   }
 
-  /** After a scan: reports losses and forgets what is long gone. True if a loss may yet turn out to be a move. */
-  account(survey: Survey, doubt: number, report: Report): boolean {
+  /**
+   * After a scan: reports the loss of tracks gone since `certainBefore`, and forgets what is long gone.
+   * True if another loss may yet turn out to be a move.
+   */
+  account(survey: Survey, certainBefore: number, report: Report): boolean {
     const now = Date.now();
     let undecided = false;
     const gone = [];
@@ -90,7 +93,7 @@ export class Ledger {
       if (track.saved < track.size && !track.goneAt) track.waitingSince ??= now;
       if (!track.goneAt) this.awaited.delete(track);
       else if (track.paused || (track.read >= track.size && !this.awaited.has(track))) gone.push(track);
-      else if (now - track.goneAt < doubt) undecided = true;
+      else if (track.goneAt > certainBefore) undecided = true;
       else this.mourn(track, report);
     }
     gone.sort((a, b) => b.goneAt! - a.goneAt!);

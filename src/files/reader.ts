@@ -45,7 +45,7 @@ export class TrackReader {
     for (let length = CHUNK; ; length *= 4) {
       const all = await content.read(offset - back, back + length, this.room);
       // Checking after the read catches a truncation at any moment before it.
-      if (!content.packed && (disk.size < track.size || !(await holds(content, track)))) {
+      if (!content.packed && (disk.size < track.size || !(await holds(content, track, disk.size)))) {
         track.doubtedAt = Date.now();
         return undefined;
       }

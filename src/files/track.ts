@@ -1,6 +1,6 @@
 import type { Content } from './content.ts';
 import type { DiskFile } from './disk.ts';
-import { bears, HEAD_BYTES, headBears, type Print, printOf } from './identity.ts';
+import { ANCHOR_BYTES, bears, HEAD_BYTES, headBears, type Print, printOf } from './identity.ts';
 
 /** What the state file keeps of a track. */
 export interface SavedTrack {
@@ -67,11 +67,14 @@ export function observe(track: Track, { stamp, size, mtime }: DiskFile, packed: 
   if (!packed) track.size = size;
 }
 
-/** Whether a file still has the bytes that a track is known by. Knows it by more of them as it grows. */
-export async function holds(content: Content, track: Track): Promise<boolean> {
+/** Whether a file still has the bytes that a track is known by. If so, it is now known by those up to `size`. */
+export async function holds(content: Content, track: Track, size: number): Promise<boolean> {
+  const start = Math.max(0, size - ANCHOR_BYTES);
+  const last = size > track.anchor[1] && !content.packed ? await content.read(start, size - start) : undefined;
   const head = await content.read(0, HEAD_BYTES);
   if (!headBears(head, track.head) || !(await bears(content, track.anchor))) return false;
   // Zeros at the end may yet turn into text.
-  if (head.length > track.head[1] && head.at(-1) !== 0) track.head = printOf(head, 0);
+  if (head.length > track.head[1] && head.at(-1)) track.head = printOf(head, 0);
+  if (last?.at(-1)) track.anchor = printOf(last, start);
   return true;
 }

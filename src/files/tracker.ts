@@ -1,13 +1,12 @@
 import { dirname } from 'node:path';
 import { reason } from '../base/errors.ts';
 import type { Report } from '../base/report.ts';
-import { Content } from './content.ts';
-import { whyNotText } from './cut.ts';
 import type { Finder } from './discover.ts';
 import { type DiskFile, look } from './disk.ts';
-import { ANCHOR_BYTES, HEAD_BYTES, printOf, unrotated } from './identity.ts';
-import { Candidates, isArchiveOf, isEarlyCopy, isTwin, type Stranger, succeeds } from './kinship.ts';
+import { HEAD_BYTES } from './identity.ts';
+import type { Stranger } from './kinship.ts';
 import type { Ledger } from './ledger.ts';
+import { Placer } from './placer.ts';
 import { Pool } from './pool.ts';
 import { type Sighting, Survey } from './survey.ts';
 import { hasNews, holds, observe, type Track } from './track.ts';
@@ -39,15 +38,19 @@ export class Tracker {
   survey: Survey | undefined;
   /** Whether the last scan left something to be decided by another, shortly. */
   undecided = false;
-  /** The stamps of unclaimed files that were opened and found to be nobody's. */
-  private dismissed = new Map<string, string>();
+  private readonly placer: Placer;
 
   constructor(
     private readonly finder: Finder,
     private readonly ledger: Ledger,
     private readonly options: TrackerOptions,
     private readonly report: Report,
-  ) {}
+  ) {
+    const { encoding, timing, startOf } = options;
+    const ignores = (file: Sighting) =>
+      finder.excluded(file.file) || (!file.matched && finder.excluded(file.path)) || options.ignores(file);
+    this.placer = new Placer(ledger, this.pool, { encoding, settle: timing.quiet, startOf, ignores }, report);
+  }
 
   async scan(): Promise<Survey> {
     const { ledger } = this;
@@ -66,13 +69,10 @@ export class Tracker {
       Object.assign(track, { goneAt: startedAt, deleted: false, doubtedAt: undefined });
       for (const copy of this.copiesBeside(track, survey)) if (!unclaimed.has(copy.key)) unclaimed.set(copy.key, copy);
     }
-    if (orphans.length > 0) this.dismissed.clear();
-    await this.place(
-      [...unclaimed.values()].filter(({ key, size }) => size > 0 && !claimed.has(key)),
-      survey,
-    );
+    const strangers = [...unclaimed.values()].filter(({ key, size }) => size > 0 && !claimed.has(key));
+    if (await this.placer.place(strangers, survey, orphans)) this.undecided = true;
     this.capDeleted();
-    if (ledger.account(survey, this.options.timing.doubt, this.report)) this.undecided = true;
+    if (ledger.account(survey, startedAt - this.options.timing.doubt, this.report)) this.undecided = true;
     ledger.lookedAt = startedAt;
     this.survey = survey;
     return survey;
@@ -113,7 +113,7 @@ export class Tracker {
     if (content && file) {
       if (content.packed && file.stamp !== track.stamp) content.rest();
       const same = content.packed && file.stamp === track.stamp;
-      if (same || ((content.packed || file.size >= track.size) && (await holds(content, track)))) {
+      if (same || ((content.packed || file.size >= track.size) && (await holds(content, track, file.size)))) {
         observe(track, file, content.packed);
         Object.assign(track, { doubtedAt: undefined, goneAt: undefined });
         return true;
@@ -138,104 +138,6 @@ export class Tracker {
     return files.map((file) => ({ ...file, file: track.file, home: '', matched: false, from: [] }));
   }
 
-  /** Gives each unclaimed file to the track that it continues, or a track of its own. Older generations go first. */
-  private async place(unclaimed: Sighting[], survey: Survey): Promise<void> {
-    const dismissed = new Map<string, string>();
-    const families = new Map(unclaimed.map((file) => [file, unrotated(file.path)]));
-    const order = (a: string, b: string) => (a < b ? -1 : Number(a > b));
-    unclaimed.sort((a, b) => order(families.get(a)!, families.get(b)!) || a.mtime - b.mtime || order(b.path, a.path));
-    let known: Candidates | undefined;
-    for (const file of unclaimed) {
-      const mark = `${file.path} ${file.stamp}`;
-      if (this.dismissed.get(file.key) === mark) {
-        dismissed.set(file.key, mark);
-        continue;
-      }
-      known ??= new Candidates(this.ledger.tracks);
-      const recent = file.mtime > (this.ledger.homes.get(file.home)?.since ?? Number.POSITIVE_INFINITY);
-      const wanted = (file.matched || (recent && !this.finder.excluded(file.path))) && !this.options.ignores(file);
-      let content: Content | undefined;
-      try {
-        content = Content.open(file);
-        if (!content) this.undecided = true;
-        const head = await content?.read(0, HEAD_BYTES);
-        if (!content || !head) continue;
-        const stranger = { ...file, content, head, recent };
-        const track =
-          (await this.adopt(stranger, known)) ?? (wanted ? await this.welcome(stranger, known, survey) : undefined);
-        if (!track && !wanted) dismissed.set(file.key, mark);
-        if (!track) continue;
-        content.rest();
-        this.pool.keep(track, content);
-        content = undefined;
-      } catch (error) {
-        if (wanted) survey.problems.set(file.path, reason(error));
-      } finally {
-        content?.close();
-      }
-    }
-    this.dismissed = dismissed;
-  }
-
-  private async adopt(stranger: Stranger, known: Candidates): Promise<Track | undefined> {
-    const { content, path, key } = stranger;
-    const homeless = known
-      .of(stranger)
-      .filter((track) => track.goneAt)
-      .sort((a, b) => b.anchor[1] - a.anchor[1]);
-    let heir: Track | undefined;
-    for (const track of homeless) heir ??= (await succeeds(stranger, track)) ? track : undefined;
-    const early = heir ? undefined : homeless.find((track) => isEarlyCopy(stranger, track));
-    const track = heir ?? early;
-    if (!track) return undefined;
-    const finished = isArchiveOf(stranger, track);
-    const size = content.packed && !early ? track.size : content.claimedSize();
-    this.ledger.shrink(track, size, this.report);
-    if (early) {
-      const start = Math.max(0, size - ANCHOR_BYTES);
-      track.anchor = printOf(await content.read(start, size - start), start);
-    }
-    Object.assign(track, { path, key, stamp: '', drained: undefined, goneAt: undefined, paused: false });
-    observe(track, stranger, content.packed);
-    if (finished) Object.assign(track, { drained: track.stamp, unmeasured: false });
-    this.report.note(`${track.file} goes on in ${path}`);
-    return track;
-  }
-
-  private async welcome(stranger: Stranger, known: Candidates, survey: Survey): Promise<Track | undefined> {
-    const { content, head, file, home, path, key, stamp, mtime } = stranger;
-    const { timing, encoding, startOf } = this.options;
-    // gzip removes its input only when the archive is whole.
-    if (content.packed && look(path.replace(/\.gz$/, ''))?.key !== key && look(path.replace(/\.gz$/, ''))) {
-      if (content.broken || head.equals(await headOf(path.replace(/\.gz$/, '')))) return undefined;
-    }
-    const problem =
-      whyNotText(head, encoding) ??
-      (head.length === 0 && Date.now() - stranger.ctime > timing.quiet ? content.broken : undefined);
-    if (problem) survey.problems.set(path, problem);
-    if (problem || head.length === 0) return undefined;
-    for (const track of known.of(stranger)) {
-      const twin = track.goneAt ? 'no' : await isTwin(stranger, track, this.pool.peek(track), timing.quiet);
-      if (twin === 'maybe') this.undecided = true;
-      if (twin !== 'no') return undefined;
-    }
-    const start = (await startOf?.(stranger)) ?? 0;
-    const skipsArchive = content.packed && start === content.claimedSize();
-    const from = skipsArchive ? start : Math.max(0, start - ANCHOR_BYTES);
-    const track: Track = {
-      ...{ stream: '', file, home, path, key, stamp, mtime, lost: 0, changedAt: Math.min(mtime, Date.now()), due: 0 },
-      head: printOf(head.subarray(0, head.findLastIndex(Boolean) + 1), 0),
-      anchor: printOf(from === start ? Buffer.alloc(0) : await content.read(from, start - from), from),
-      size: content.packed ? start : stranger.size,
-      read: start,
-      saved: start,
-      unmeasured: content.packed && !skipsArchive,
-      drained: skipsArchive ? stamp : undefined,
-    };
-    this.ledger.add(track);
-    return track;
-  }
-
   private capDeleted(): void {
     const deleted = [...this.ledger.tracks].filter((track) => track.deleted);
     let bytes = deleted.reduce((sum, { size }) => sum + size, 0);
@@ -250,10 +152,4 @@ export class Tracker {
       count--;
     }
   }
-}
-
-async function headOf(path: string): Promise<Buffer> {
-  const file = look(path);
-  const content = file && Content.open(file);
-  return content ? content.read(0, HEAD_BYTES).finally(() => content.close()) : Buffer.alloc(0);
 }

@@ -3,7 +3,8 @@ import { KEY_END, KEY_START, VALUE_END, VALUE_START } from './scan.ts';
 
 interface Member {
   name: string;
-  /** The text from the comma before it to its key's closing quote, and from there to its value. */
+  /** The space before its comma, the text from that comma to its key's closing quote, and from there to its value. */
+  gap: string;
   key: string;
   colon: string;
   json: string;
@@ -24,6 +25,7 @@ export class Draft {
       const indent = between(at, keyStart);
       this.members.push({
         name: record.keyAt(slot),
+        gap: indent.slice(0, Math.max(0, indent.indexOf(','))),
         key: indent.slice(indent.indexOf(',') + 1) + record.batch.bytes.toString('utf8', keyStart, keyEnd),
         colon: between(keyEnd, slots[slot + VALUE_START]!),
         json: record.jsonAt(slot),
@@ -48,7 +50,7 @@ export class Draft {
   replace(name: string, json: string): this {
     const member = this.member(name);
     if (member) member.json = json;
-    else this.members.push({ name, key: JSON.stringify(name), colon: ':', json });
+    else this.members.push({ name, gap: '', key: JSON.stringify(name), colon: ':', json });
     return this;
   }
 
@@ -67,7 +69,8 @@ export class Draft {
   }
 
   toString(): string {
-    return `{${this.members.map(({ key, colon, json }) => key + colon + json).join(',')}${this.closing}`;
+    const members = this.members.map(({ gap, key, colon, json }, at) => (at > 0 ? `${gap},` : '') + key + colon + json);
+    return `{${members.join('')}${this.closing}`;
   }
 
   private member(name: string): Member | undefined {

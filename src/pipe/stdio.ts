@@ -1,10 +1,10 @@
-import { fdatasync, fstatSync, ftruncateSync, writeFileSync } from 'node:fs';
+import { closeSync, fdatasync, fstatSync, ftruncateSync, openSync, writeFileSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import { promisify } from 'node:util';
 import { errorCode, OutputClosed, reason, Trouble } from '../base/errors.ts';
 import type { Batch } from './batch.ts';
 import type { Sink } from './contracts.ts';
-import { defused, encodeMark } from './mark.ts';
+import { defused, encodeMark, type Mark } from './mark.ts';
 
 /** Standard output, for data. */
 export class Stdout {
@@ -36,6 +36,14 @@ export class Stdout {
     }
   }
 
+  /** Ends a pipe while we live on. A foreign command that buffers, as grep does, then passes on what it has. */
+  hangUp(): void {
+    // Node would put the pipe back into blocking mode at exit, for the others who share it.
+    (process.stdout as { _handle?: { setBlocking(on: boolean): void } })._handle?.setBlocking(true);
+    closeSync(1);
+    openSync('/dev/null', 'w');
+  }
+
   async sync(): Promise<void> {
     if (!this.stats.isFile()) return;
     await promisify(fdatasync)(1).catch((error) => Promise.reject(cannotWrite(error)));
@@ -63,10 +71,14 @@ export const stdoutIsTerminal = (): boolean => isatty(1);
 export function recordSink(confirms: boolean): Sink {
   const stdout = new Stdout();
   const forwards = stdout.isPipe && !confirms;
+  const forward = async (mark: Mark) => {
+    await stdout.write(encodeMark(mark));
+    if (mark.last) stdout.hangUp();
+  };
   return {
     write: (batch) => stdout.write(defused(batch).bytes),
     flush: async (confirming) => (confirming ? stdout.sync() : undefined),
-    ...(forwards && { forward: (mark) => stdout.write(encodeMark(mark)) }),
+    ...(forwards && { forward }),
   };
 }
 

@@ -1,0 +1,33 @@
+import { describe } from 'vitest';
+import { ROOT, test } from '../support/sandbox.js';
+
+// A repository of the files as they are now, with nothing built or installed.
+const CLONE = `mkdir clone && git -C ${ROOT} ls-files -zco --exclude-standard | tar -C ${ROOT} --null --ignore-failed-read -T - -c | tar -C clone -x &&
+  git -C clone init -q && git -C clone add -A && git -C clone -c user.name=test -c user.email=test@localhost commit -qm all`;
+const INSTALL = 'npm install -g --prefix $PWD/prefix --prefer-offline --no-audit --no-fund';
+const WAYS = {
+  'a packed file': `(cd clone && npm pack --silent --pack-destination ..) && ${INSTALL} ./logkit-*.tgz`,
+  'a git URL': `${INSTALL} git+file://$PWD/clone`,
+};
+
+describe('installed outside the checkout', () => {
+  test.for(Object.keys(WAYS))(
+    'from %s, it ships a log and has its man pages',
+    { timeout: 400_000 },
+    async (way, { box, expect }) => {
+      for (const name of Object.keys(box.env))
+        if (/^npm_(config_(local_prefix|global_prefix|prefix)|package_|lifecycle_)/i.test(name)) delete box.env[name];
+      const installed = await box.sh(`${CLONE} && ${WAYS[way]} && rm -rf clone`);
+      expect(installed.status, installed.stderr).toBe(0);
+      box.write('a.log', ['1 one', ' more']);
+      const job =
+        await box.sh(`PATH=$PWD/prefix/bin:$PATH; logkit tail --once --state s a.log | logkit merge-lines --pattern '^\\d' | logkit to-file out
+      logkit to-kafka --help > /dev/null && logkit stats --of v --output table out && readlink -f $(command -v logkit)`);
+      expect([box.messages('out'), job.stdout]).toEqual([
+        ['1 one\n more'],
+        expect.stringContaining(box.path('prefix')),
+      ]);
+      expect(box.read('prefix/share/man/man1/logkit-tail.1')).toContain('.TH LOGKIT-TAIL 1');
+    },
+  );
+});

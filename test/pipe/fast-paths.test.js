@@ -1,0 +1,103 @@
+// Each tuned path against the plain way of doing the same.
+import { expect, test } from 'vitest';
+import { constantsStage } from '../../src/annotate/constants.ts';
+import { Report } from '../../src/base/report.ts';
+import { crc32c } from '../../src/kafka/hashes.ts';
+import { Batch } from '../../src/pipe/batch.ts';
+import { Draft } from '../../src/pipe/draft.ts';
+import { LineReader } from '../../src/pipe/lines.ts';
+import { LogRecord } from '../../src/pipe/record.ts';
+import { Scanner } from '../../src/pipe/scan.ts';
+import { originLabel, wrapLine, wrapLines } from '../../src/pipe/wrap.ts';
+import { awkwardText, seeded } from '../support/random.js';
+
+const RUNS = 2000;
+
+function anyJson(dice, depth = 0) {
+  const gap = () => dice.pick(['', '', '', ' ']);
+  const text = () => dice.pick([JSON.stringify(awkwardText(dice, 8)), '"\\u00e9\\/"', '"ip"', '"a"']);
+  const members = () =>
+    `{${dice.times(4, () => `${gap()}${text()}${gap()}:${gap()}${anyJson(dice, depth + 1)}${gap()}`).join(',')}}`;
+  const scalar = () => dice.pick(['0', '-1.5', '1e-5', '9007199254740993', 'true', 'false', 'null']);
+  const array = () => `[${dice.times(3, () => anyJson(dice, depth + 1)).join(',')}]`;
+  return depth === 0 ? members() : dice.pick(depth > 2 ? [text, scalar] : [text, text, scalar, array, members])();
+}
+
+test('wrapping lines in bulk equals wrapping each', () => {
+  const dice = seeded(1);
+  const label = originLabel('file', '/var/日志.log', 'abc');
+  for (let run = 0; run < RUNS; run++) {
+    const lines = dice.times(6, () => awkwardText(dice));
+    let offset = dice.pick([0, 999_999_990, 2 ** 32 - 9, 2 ** 45]);
+    const fast = wrapLines(Buffer.from(lines.map((line) => `${line}\n`).join('')), { label, offset });
+    const plain = lines.map((line) => {
+      const record = wrapLine(line.replace(/\r$/, ''), { label, offset });
+      offset += Buffer.byteLength(line) + 1;
+      return record;
+    });
+    expect(Array.from(fast.ends, (_, number) => String(fast.line(number)))).toEqual(plain);
+  }
+});
+
+test('the scanner accepts and reads what JSON.parse does', () => {
+  const dice = seeded(2);
+  const scanner = new Scanner();
+  for (let run = 0; run < 5 * RUNS; run++) {
+    const characters = [...anyJson(dice)];
+    if (dice.chance(0.6))
+      characters.splice(dice.below(characters.length), dice.below(2), dice.pick([...'"\\,:{}[]e.-0\x01', '']));
+    const line = characters.join('').trim();
+    let parsed;
+    try {
+      parsed = line.startsWith('{') ? JSON.parse(line) : undefined;
+    } catch {}
+    scanner.open(Buffer.from(`${line}\n`));
+    expect(scanner.line(0) > 0, line).toBe(parsed !== undefined);
+    if (!parsed) continue;
+    const record = LogRecord.of(line);
+    expect(String(new Draft(record))).toBe(line);
+    for (const [key, value] of Object.entries(parsed)) {
+      expect(JSON.parse(record.json(key))).toEqual(value);
+      if (typeof value === 'string') expect(record.text(key)).toBe(value);
+    }
+  }
+});
+
+test('records are the same however the input is cut into chunks', () => {
+  const dice = seeded(3);
+  const read = (chunks) => {
+    const reader = new LineReader({ name: 'input', report: new Report('test') });
+    return [...chunks.flatMap((chunk) => reader.push(chunk)), ...reader.end()].map(({ batch }) => batch.bytes).join('');
+  };
+  for (let run = 0; run < RUNS; run++) {
+    const bytes = Buffer.from(
+      dice.times(8, () => (dice.chance(0.5) ? anyJson(dice) : awkwardText(dice, 4))).join(dice.pick(['\n', '\r\n'])),
+    );
+    const cuts = [0, ...dice.times(5, () => dice.below(bytes.length)), bytes.length].sort((a, b) => a - b);
+    expect(read(cuts.slice(1).map((end, at) => bytes.subarray(cuts[at], end)))).toBe(read([bytes]));
+  }
+});
+
+test('splicing fields in equals adding them to a draft', () => {
+  const dice = seeded(4);
+  const stage = constantsStage([['ip', '"10.0.0.1"']], false);
+  for (let run = 0; run < RUNS; run++) {
+    const lines = dice.times(5, () => anyJson(dice));
+    const plain = lines.map((line) => String(new Draft(LogRecord.of(line)).add('ip', '"10.0.0.1"')));
+    expect(String(stage.push(Batch.of(lines)).bytes)).toBe(String(Batch.of(plain).bytes));
+  }
+});
+
+test('the sliced CRC-32C equals the bitwise one', () => {
+  const dice = seeded(5);
+  expect(crc32c(Buffer.from('123456789')) >>> 0).toBe(0xe3069283);
+  for (let run = 0; run < 200; run++) {
+    const bytes = Buffer.from(dice.times(200, () => dice.below(256))).subarray(dice.below(4));
+    let crc = -1;
+    for (const byte of bytes) {
+      crc ^= byte;
+      for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? 0x82f63b78 : 0);
+    }
+    expect(crc32c(bytes)).toBe(~crc);
+  }
+});

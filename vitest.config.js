@@ -1,0 +1,14 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/**/*.test.{js,ts}'],
+    globalSetup: 'test/support/setup.js',
+    testTimeout: 90_000,
+    hookTimeout: 600_000,
+    // Most tests wait on child processes, so more of them run than there are cores.
+    maxWorkers: 3,
+    maxConcurrency: 3,
+    expect: { requireAssertions: true, poll: { timeout: 30_000, interval: 50 } },
+  },
+});
