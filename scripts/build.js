@@ -1,5 +1,5 @@
 // Bundles src/ into dist/ and writes man/ from the commands' declarations.
-import { mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -32,3 +32,9 @@ await build({ ...common, entryPoints: ['src/cli/man.ts'] });
 mkdirSync('man', { recursive: true });
 await createRequire(import.meta.url)('../dist/man.cjs').writeManPages('man');
 rmSync('dist/man.cjs');
+
+// npm installs only the pages that package.json lists one by one.
+const manifest = readFileSync('package.json', 'utf8');
+const man = readdirSync('man').map((page) => `man/${page}`);
+const listed = `${JSON.stringify({ ...JSON.parse(manifest), man }, null, 2)}\n`;
+if (listed !== manifest) writeFileSync('package.json', listed);

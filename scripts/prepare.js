@@ -1,9 +1,17 @@
 // Builds after `npm install`, and before `npm pack`.
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 
-// Under `npm install -g`, npm prepares a clone with the same --global, and so leaves out the tools that build it.
-if (!existsSync(new URL('../node_modules/esbuild', import.meta.url))) {
+// Under `npm install -g git+…`, npm prepares its temporary clone with the same --global. That links the clone into
+// the place where the package is about to be unpacked, and leaves out the tools that build it. Both are put right.
+const { _PACOTE_NO_PREPARE_: isClone, npm_config_global_prefix: prefix = '' } = process.env;
+const place = join(prefix, 'lib', 'node_modules', 'logkit');
+if (isClone && existsSync(place) && lstatSync(place).isSymbolicLink() && realpathSync(place) === realpathSync('.')) {
+  rmSync(place);
+  mkdirSync(place);
+}
+if (!existsSync('node_modules/esbuild')) {
   const local = ['--global=false', '--location=project', '--prefix', '.'];
   execFileSync('npm', ['ci', ...local, '--include=dev', '--ignore-scripts', '--no-audit'], { stdio: ['ignore', 2, 2] });
 }
