@@ -1,15 +1,18 @@
 // Builds after `npm install`, and before `npm pack`.
 import { execFileSync } from 'node:child_process';
-import { existsSync, lstatSync, mkdirSync, realpathSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, renameSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 
-// Under `npm install -g git+…`, npm prepares its temporary clone with the same --global. That links the clone into
-// the place where the package is about to be unpacked, and leaves out the tools that build it. Both are put right.
+// Under `npm install -g git+…`, npm prepares its temporary clone with the same --global. That puts a link to the
+// clone in place of the package being unpacked, and leaves out the tools that build it. Both are put right.
 const { _PACOTE_NO_PREPARE_: isClone, npm_config_global_prefix: prefix = '' } = process.env;
 const place = join(prefix, 'lib', 'node_modules', 'logkit');
 if (isClone && existsSync(place) && lstatSync(place).isSymbolicLink() && realpathSync(place) === realpathSync('.')) {
   rmSync(place);
-  mkdirSync(place);
+  const folder = dirname(place);
+  const displaced = readdirSync(folder).find((name) => name.startsWith('.logkit-'));
+  if (displaced) renameSync(join(folder, displaced), place);
+  else mkdirSync(place);
 }
 if (!existsSync('node_modules/esbuild')) {
   const local = ['--global=false', '--location=project', '--prefix', '.'];

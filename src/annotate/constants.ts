@@ -24,11 +24,12 @@ export function constantsStage(fields: readonly (readonly [name: string, json: s
         if (record.fieldCount > 0 && batch.bytes[brace - 1]! > 0x20 && hasNone(record)) {
           writer.copy(record.start, brace);
           writer.bytes(closing);
-          continue;
+        } else {
+          const draft = new Draft(record);
+          for (const [name, json] of fields) if (!preserve || draft.get(name) === undefined) draft.add(name, json);
+          writer.record(draft.toString());
         }
-        const draft = new Draft(record);
-        for (const [name, json] of fields) if (!preserve || draft.get(name) === undefined) draft.add(name, json);
-        writer.record(draft.toString());
+        writer.ended();
       }
       return writer.take();
     },

@@ -50,6 +50,7 @@ export class FilterStage implements Stage {
       if (verdict === STUCK)
         writer.record(new Draft(new LogRecord(batch, number)).replace('@stuck', 'true').toString());
       else writer.copy(batch.start(number), ends[number]!);
+      writer.ended();
     }
     this.report.count('dropped', ends.length - passed);
     return writer.take();
@@ -63,8 +64,10 @@ export class FilterStage implements Stage {
 
   private passEarlier(before: number): number {
     const context = this.earlier.slice(-before);
-    for (const [batch, number] of context)
+    for (const [batch, number] of context) {
       this.writer.bytes(batch.bytes.subarray(batch.start(number), batch.ends[number]));
+      this.writer.ended();
+    }
     this.earlier = [];
     return context.length;
   }

@@ -1,6 +1,5 @@
-import { forEachGuarded, mayBacktrack, REGEX_LIMIT_MS } from '../base/regex.ts';
 import type { Report } from '../base/report.ts';
-import { detached, excerpt } from '../base/text.ts';
+import { detached } from '../base/text.ts';
 import { formatSize, KiB, MiB } from '../base/units.ts';
 import type { Batch } from '../pipe/batch.ts';
 import type { End, Hold, Stage, Tick } from '../pipe/contracts.ts';
@@ -8,6 +7,7 @@ import { CONTINUED } from '../pipe/lines.ts';
 import { LogRecord } from '../pipe/record.ts';
 import { FLAGS, VALUE_END, VALUE_ESCAPED, VALUE_START } from '../pipe/scan.ts';
 import { BatchWriter } from '../pipe/writer.ts';
+import { LineMatcher, MATCH, STUCK } from './matcher.ts';
 import { CLOSES, JOINS, type Judge, type Rule } from './rules.ts';
 import { type OpenGroup, type Stream, Streams, widenKin } from './streams.ts';
 
@@ -23,11 +23,7 @@ export const DEFAULT_LIMITS: MergeLimits = { timeout: 2000, maxLines: 3000, maxB
 const MAX_HELD = 64 * MiB;
 /** A restart repeats an event cut at a cap from its very first line, unless it has more pieces than this. */
 const MAX_REPEATED_PIECES = 16;
-const LINES_BEFORE_WARNING = 1000;
 
-const NO_MATCH = 0;
-const MATCH = 1;
-const STUCK = 2;
 const LINE_BREAK = Buffer.from('\\n');
 
 /** An open event. It refers to the current batch where it can, and copies only what outlives the batch. */
@@ -63,23 +59,22 @@ export class MergeStage implements Stage {
   private readonly writer = new BatchWriter();
   private record: LogRecord | undefined;
   private held = 0;
-  /** Lines seen while the pattern has matched none; -1 once it has. */
-  private unmatched = 0;
-  private sample = '';
+  private readonly matcher: LineMatcher | undefined;
 
   constructor(
-    private readonly rule: Rule,
+    rule: Rule,
     private readonly limits: MergeLimits,
     private readonly report: Report,
   ) {
     this.streams = new Streams(() => ({ judge: rule.judge(), cut: undefined, touched: false }));
+    this.matcher = rule.pattern && new LineMatcher(rule.pattern, report);
   }
 
   push(batch: Batch): Batch {
     const record = new LogRecord(batch);
     const view = new DataView(batch.bytes.buffer, batch.bytes.byteOffset, batch.bytes.length);
     const messages = messageSlots(batch);
-    const matches = this.rule.pattern && this.match(this.rule.pattern, batch, messages);
+    const matches = this.matcher?.match(batch, messages);
     const touched: MergeStream[] = [];
     this.record = record;
     this.writer.open(batch);
@@ -88,6 +83,7 @@ export class MergeStage implements Stage {
       const slot = messages[record.number]!;
       if (slot < 0) {
         this.writer.keep(record);
+        this.writer.ended();
         continue;
       }
       const stream = this.streams.of(record, view, slot);
@@ -115,44 +111,12 @@ export class MergeStage implements Stage {
   }
 
   end(end: End): Batch {
-    if (this.unmatched > 0) this.warnOfNoMatch();
+    this.matcher?.finish();
     return this.closeAll(this.streams.final(end));
   }
 
   holds(): Hold[] {
     return this.streams.holds();
-  }
-
-  private match(pattern: RegExp, batch: Batch, messages: Int32Array): Uint8Array {
-    const record = new LogRecord(batch);
-    const matches = new Uint8Array(messages.length);
-    const matchOne = (number: number) => {
-      const slot = messages[number]!;
-      matches[number] = slot >= 0 && pattern.test(record.textAt(slot)!) ? MATCH : NO_MATCH;
-    };
-    if (mayBacktrack(pattern)) {
-      forEachGuarded(messages.length, matchOne, (number) => {
-        matches[number] = STUCK;
-        const advice = 'Remove nested repeats such as (a+)*.';
-        this.report.alert(
-          `stopped '${pattern.source}' after ${REGEX_LIMIT_MS} ms on one line, which goes on as @stuck. ${advice}`,
-        );
-      });
-    } else {
-      for (let number = 0; number < messages.length; number++) matchOne(number);
-    }
-    if (this.unmatched >= 0) {
-      this.sample ||= detached(excerpt(new LogRecord(batch, 0).text('message') ?? ''));
-      this.unmatched = matches.includes(MATCH) ? -1 : this.unmatched + matches.length;
-      if (this.unmatched >= LINES_BEFORE_WARNING) this.warnOfNoMatch();
-    }
-    return matches;
-  }
-
-  private warnOfNoMatch(): void {
-    this.report.warnOnce(
-      `the pattern '${this.rule.pattern?.source}' has matched no line. The first message was ${this.sample}.`,
-    );
   }
 
   private place(stream: MergeStream, slot: number, verdict: number): void {
@@ -273,6 +237,7 @@ export class MergeStage implements Stage {
     if (first >= 0) writer.copy(messageEnd, flags === '' ? end : end - 2);
     else writer.bytes(open.tail!);
     if (first < 0 || flags !== '') writer.text(`${flags}}\n`);
+    writer.ended();
     if (open.size > 1) this.report.count('merged', open.size - 1);
   }
 }

@@ -2,7 +2,7 @@ import { detached } from '../base/text.ts';
 import type { End, Hold, Tick } from '../pipe/contracts.ts';
 import { offsetOf, streamOf } from '../pipe/id.ts';
 import type { LogRecord } from '../pipe/record.ts';
-import { VALUE_END, VALUE_START } from '../pipe/scan.ts';
+import { sameBytes, VALUE_END, VALUE_START } from '../pipe/scan.ts';
 
 /** Streams remembered. Past this, those with nothing open are forgotten. */
 const MAX_STREAMS = 100_000;
@@ -46,7 +46,7 @@ export class Streams<Group extends OpenGroup, Extra = unknown> {
       simple &&
       recent &&
       afterMessage + recent.size < record.end &&
-      startsWith(view, afterMessage, recent.label, recent.size)
+      sameBytes(view, afterMessage, recent.label, 0, recent.size)
     ) {
       return recent.stream;
     }
@@ -56,7 +56,7 @@ export class Streams<Group extends OpenGroup, Extra = unknown> {
     const idSlot = record.find('@id');
     if (simple && id?.includes(':') && record.slots[idSlot + VALUE_END] === record.end - 2) {
       const label = new Uint8Array(
-        record.batch.bytes.subarray(afterMessage, record.batch.text.lastIndexOf(':', record.end) + 1),
+        record.batch.bytes.subarray(afterMessage, record.batch.bytes.lastIndexOf(':', record.end - 1) + 1),
       );
       if (afterMessage + label.length > record.slots[idSlot + VALUE_START]!)
         this.recent = { stream, label: new DataView(label.buffer), size: label.length };
@@ -117,10 +117,4 @@ export function widenKin({ kin, open }: Stream<OpenGroup>): void {
   if (kin.length < 2 || open?.id === undefined) return;
   for (const { open: other } of kin)
     if (other?.id !== undefined && offsetOf(other.id) > offsetOf(open.id)) other.id = open.id;
-}
-
-function startsWith(view: DataView, at: number, prefix: DataView, size: number): boolean {
-  for (let from = 0; from < size - 4; from += 4)
-    if (view.getInt32(at + from, true) !== prefix.getInt32(from, true)) return false;
-  return view.getInt32(at + size - 4, true) === prefix.getInt32(size - 4, true);
 }

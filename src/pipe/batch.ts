@@ -10,6 +10,7 @@ export class Batch {
   static readonly empty = new Batch(Buffer.alloc(0));
 
   private latin1: string | undefined;
+  private spansDecoded = 0;
 
   constructor(
     readonly bytes: Buffer,
@@ -37,6 +38,12 @@ export class Batch {
   get text(): string {
     this.latin1 ??= this.bytes.toString('latin1');
     return this.latin1;
+  }
+
+  /** A span that holds only ASCII. The first few are decoded alone, since many stages want no more. */
+  ascii(start: number, end: number): string {
+    if (this.latin1 === undefined && this.spansDecoded++ < 8) return this.bytes.toString('latin1', start, end);
+    return this.text.slice(start, end);
   }
 
   /** For each record, the offset just past its newline. */
@@ -68,6 +75,11 @@ export class Batch {
 
   start(record: number): number {
     return record === 0 ? 0 : this.ends[record - 1]!;
+  }
+
+  /** The records from `from` up to `to`. */
+  slice(from: number, to: number): Batch {
+    return new Batch(this.bytes.subarray(this.start(from), this.start(to)));
   }
 
   /** One record's bytes, without its newline. */

@@ -130,7 +130,7 @@ export class LogRecord implements Fields {
   keyAt(slot: number): string {
     const start = this.slots[slot + KEY_START]!;
     const end = this.slots[slot + KEY_END]!;
-    if ((this.slots[slot + FLAGS]! & KEY_ENCODED) === 0) return this.batch.text.slice(start, end);
+    if ((this.slots[slot + FLAGS]! & KEY_ENCODED) === 0) return this.batch.ascii(start, end);
     return JSON.parse(this.batch.bytes.toString('utf8', start - 1, end + 1));
   }
 
@@ -153,7 +153,7 @@ export class LogRecord implements Fields {
     const start = this.slots[slot + VALUE_START]! + inset;
     const end = this.slots[slot + VALUE_END]! - inset;
     const wide = (this.slots[slot + FLAGS]! & VALUE_WIDE) !== 0;
-    return wide ? this.batch.bytes.toString('utf8', start, end) : this.batch.text.slice(start, end);
+    return wide ? this.batch.bytes.toString('utf8', start, end) : this.batch.ascii(start, end);
   }
 
   private nested(name: string, form: 'text' | 'json'): string | undefined {

@@ -6,6 +6,7 @@ import { chain } from './chain.ts';
 import type { Part, Sink, Source, Stage } from './contracts.ts';
 import type { Feed } from './feed.ts';
 import { Outlet } from './outlet.ts';
+import { PipeReader } from './pipe-reader.ts';
 import { sourceFeed } from './source-feed.ts';
 import { recordSink } from './stdio.ts';
 import { StreamFeed } from './stream-feed.ts';
@@ -107,5 +108,7 @@ function connect(parts: readonly Part[]): Pipeline[] {
 }
 
 function stdinFeed(raw: boolean | undefined): Feed {
-  return new StreamFeed(process.stdin, { raw, piped: !fstatSync(0).isFile(), terminal: isatty(0) });
+  const stats = fstatSync(0);
+  const stream = stats.isFIFO() || stats.isSocket() ? new PipeReader(0) : process.stdin;
+  return new StreamFeed(stream, { raw, piped: !stats.isFile(), terminal: isatty(0) });
 }

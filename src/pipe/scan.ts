@@ -37,6 +37,18 @@ export function grown(array: Int32Array): Int32Array {
   return larger;
 }
 
+/**
+ * Whether two spans of 8 bytes or more are alike, compared eight at a time. It can say no of equal ones that are not
+ * ASCII. One of them must be valid JSON, which has no NUL byte and so nothing that reads as a zero.
+ */
+export function sameBytes(a: DataView, aStart: number, b: DataView, bStart: number, size: number): boolean {
+  const last = size - 8;
+  if (a.getFloat64(aStart + last, true) !== b.getFloat64(bStart + last, true)) return false;
+  for (let at = 0; at < last; at += 8)
+    if (a.getFloat64(aStart + at, true) !== b.getFloat64(bStart + at, true)) return false;
+  return true;
+}
+
 /** Checks that lines are JSON objects and notes where their fields are, in one pass and without building values. */
 export class Scanner {
   private bytes: Uint8Array = new Uint8Array(0);
@@ -97,36 +109,53 @@ export class Scanner {
     const bytes = this.bytes;
     let at = this.space(from);
     if (bytes[at] === OPEN_OBJECT + TO_CLOSING) return at + 1;
-    for (;;) {
-      if (bytes[at] !== QUOTE) return -1;
-      const keyStart = at + 1;
-      this.flags = 0;
-      at = this.string(keyStart);
-      if (at < 0) return -1;
-      const keyEnd = at - 1;
-      const keyFlag = this.flags === 0 ? 0 : KEY_ENCODED;
-      if (bytes[at] !== COLON) {
-        at = this.space(at);
-        if (bytes[at] !== COLON) return -1;
-      }
-      const valueStart = this.space(at + 1);
-      this.flags = 0;
-      at = bytes[valueStart] === QUOTE ? this.string(valueStart + 1) : this.value(valueStart, 1);
-      if (at < 0) return -1;
-
+    const aboveEnd = this.used;
+    for (let above = this.lines > 0 ? this.first[this.lines - 1]! : aboveEnd; ; above += SLOTS) {
       if (this.used + SLOTS > this.slots.length) this.slots = grown(this.slots);
-      const { slots, used } = this;
-      slots[used + KEY_START] = keyStart;
-      slots[used + KEY_END] = keyEnd;
-      slots[used + VALUE_START] = valueStart;
-      slots[used + VALUE_END] = at;
-      slots[used + FLAGS] = this.flags | keyFlag;
-      this.used = used + SLOTS;
-
+      at = (above < aboveEnd ? this.repeatedField(at, above) : 0) || this.field(at);
+      if (at < 0) return -1;
+      this.used += SLOTS;
       at = this.space(at);
       if (bytes[at] !== COMMA) return bytes[at] === OPEN_OBJECT + TO_CLOSING ? at + 1 : -1;
       at = this.space(at + 1);
     }
+  }
+
+  /** Notes a field that is byte for byte the one in the line above, as a file or a host is, and returns its end; else 0. */
+  private repeatedField(at: number, above: number): number {
+    const { slots, used, bytes } = this;
+    const start = slots[above + KEY_START]! - 1;
+    const size = slots[above + VALUE_END]! - start;
+    if (size < 8 || at + size > bytes.length || bytes[at + size - 1] !== QUOTE) return 0;
+    if (!sameBytes(this.view, at, this.view, start, size)) return 0;
+    slots[used + KEY_START] = at + 1;
+    slots[used + KEY_END] = slots[above + KEY_END]! + at - start;
+    slots[used + VALUE_START] = slots[above + VALUE_START]! + at - start;
+    slots[used + VALUE_END] = at + size;
+    slots[used + FLAGS] = slots[above + FLAGS]!;
+    return at + size;
+  }
+
+  private field(from: number): number {
+    const { bytes, slots, used } = this;
+    if (bytes[from] !== QUOTE) return -1;
+    this.flags = 0;
+    let at = this.string(from + 1);
+    if (at < 0) return -1;
+    slots[used + KEY_START] = from + 1;
+    slots[used + KEY_END] = at - 1;
+    const keyFlag = this.flags === 0 ? 0 : KEY_ENCODED;
+    if (bytes[at] !== COLON) {
+      at = this.space(at);
+      if (bytes[at] !== COLON) return -1;
+    }
+    const valueStart = this.space(at + 1);
+    this.flags = 0;
+    at = bytes[valueStart] === QUOTE ? this.string(valueStart + 1) : this.value(valueStart, 1);
+    slots[used + VALUE_START] = valueStart;
+    slots[used + VALUE_END] = at;
+    slots[used + FLAGS] = this.flags | keyFlag;
+    return at;
   }
 
   private space(from: number): number {

@@ -1,14 +1,23 @@
 import { closeSync, fdatasync, fstatSync, ftruncateSync, openSync, writeFileSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import { promisify } from 'node:util';
+import { Alarm } from '../base/alarm.ts';
 import { errorCode, OutputClosed, reason, Trouble } from '../base/errors.ts';
+import { KiB } from '../base/units.ts';
 import type { Batch } from './batch.ts';
 import type { Sink } from './contracts.ts';
 import { defused, encodeMark, type Mark } from './mark.ts';
 
+/** A pipe holds 64 KiB. Working this far ahead of it keeps a stage busy while the next one waits for a core. */
+const WRITE_AHEAD = 512 * KiB;
+
 /** Standard output, for data. */
 export class Stdout {
   private readonly stats = fstatSync(1);
+  private queued = 0;
+  private written = 0;
+  private failure: unknown;
+  private readonly changed = new Alarm();
 
   constructor() {
     // Each write reports its own failure.
@@ -21,19 +30,22 @@ export class Stdout {
     return stats.isFIFO() || (stats.isSocket() && process.env.JOURNAL_STREAM !== `${stats.dev}:${stats.ino}`);
   }
 
-  /** Resolves once the system has the bytes. A full pipe does not stop timers and signals meanwhile. */
+  /** Resolves when there is room for more. A full pipe does not stop timers and signals meanwhile. */
   async write(data: Uint8Array | string): Promise<void> {
     if (data.length === 0) return;
-    try {
-      if (this.stats.isFile()) appendWhole(data);
-      else
-        await new Promise((resolve, reject) =>
-          process.stdout.write(data, (error) => (error ? reject(error) : resolve(0))),
-        );
-    } catch (error) {
-      if (errorCode(error) === 'EPIPE' || errorCode(error) === 'ECONNRESET') throw new OutputClosed();
-      throw cannotWrite(error);
-    }
+    if (this.stats.isFile()) return appendWhole(data);
+    this.queued += data.length;
+    process.stdout.write(data, (error) => {
+      this.written += data.length;
+      this.failure ??= error;
+      this.changed.ring();
+    });
+    await this.until(this.queued - WRITE_AHEAD);
+  }
+
+  /** Resolves once the system has all written so far. */
+  drained(): Promise<void> {
+    return this.until(this.queued);
   }
 
   /** Ends a pipe while we live on. A foreign command that buffers, as grep does, then passes on what it has. */
@@ -44,13 +56,20 @@ export class Stdout {
     openSync('/dev/null', 'w');
   }
 
-  async sync(): Promise<void> {
-    if (!this.stats.isFile()) return;
-    await promisify(fdatasync)(1).catch((error) => Promise.reject(cannotWrite(error)));
+  async flush(durably: boolean): Promise<void> {
+    await this.drained();
+    if (durably && this.stats.isFile())
+      await promisify(fdatasync)(1).catch((error) => Promise.reject(cannotWrite(error)));
+  }
+
+  private async until(written: number): Promise<void> {
+    if (this.written < written) await this.changed.until(() => this.written >= written);
+    if (this.failure) throw cannotWrite(this.failure);
   }
 }
 
-function cannotWrite(error: unknown): Trouble {
+function cannotWrite(error: unknown): Error {
+  if (errorCode(error) === 'EPIPE' || errorCode(error) === 'ECONNRESET') return new OutputClosed();
   return new Trouble(`cannot write to standard output: ${reason(error)}`);
 }
 
@@ -61,7 +80,7 @@ function appendWhole(data: Uint8Array | string): void {
     writeFileSync(1, data);
   } catch (error) {
     ftruncateSync(1, size);
-    throw error;
+    throw cannotWrite(error);
   }
 }
 
@@ -73,11 +92,13 @@ export function recordSink(confirms: boolean): Sink {
   const forwards = stdout.isPipe && !confirms;
   const forward = async (mark: Mark) => {
     await stdout.write(encodeMark(mark));
+    // Marks go on while nothing else does, so they are how an idle stage learns that its reader has gone.
+    await stdout.drained();
     if (mark.last) stdout.hangUp();
   };
   return {
     write: (batch) => stdout.write(defused(batch).bytes),
-    flush: async (confirming) => (confirming ? stdout.sync() : undefined),
+    flush: (confirming) => stdout.flush(confirming),
     ...(forwards && { forward }),
   };
 }
@@ -95,11 +116,13 @@ export function textSink(view: View): Sink {
   return {
     write: (batch) => stdout.write(view.show(batch)),
     end: () => stdout.write(view.end?.() ?? ''),
-    flush: async (confirming) => (confirming ? stdout.sync() : undefined),
+    flush: (confirming) => stdout.flush(confirming),
   };
 }
 
 /** Prints the result of a command that is not a pipeline. */
-export function print(text: string): Promise<void> {
-  return new Stdout().write(text);
+export async function print(text: string): Promise<void> {
+  const stdout = new Stdout();
+  await stdout.write(text);
+  await stdout.drained();
 }

@@ -1,10 +1,10 @@
-import type { Readable } from 'node:stream';
 import { OutputClosed, reason, Trouble } from '../base/errors.ts';
 import { Batch } from './batch.ts';
 import { type Feed, type Flow, UnmarkedInput } from './feed.ts';
 import { LineReader, type Run } from './lines.ts';
 import { LinkToSource } from './link.ts';
 import { decodeMark, MARK_PREFIX, type Mark, recordsStartingWith } from './mark.ts';
+import type { ByteStream } from './pipe-reader.ts';
 import { LogRecord } from './record.ts';
 import { wrapLine } from './wrap.ts';
 
@@ -34,7 +34,7 @@ export class StreamFeed implements Feed {
   private timers: NodeJS.Timeout[] = [];
 
   constructor(
-    private readonly stream: Readable,
+    private readonly stream: ByteStream,
     private readonly options: StreamOptions,
   ) {}
 
@@ -157,10 +157,10 @@ function splitAtMarks(batch: Batch): (Batch | string)[] {
   const pieces: (Batch | string)[] = [];
   let start = 0;
   for (const record of marks) {
-    pieces.push(new Batch(batch.bytes.subarray(start, batch.start(record))), batch.line(record).toString());
-    start = batch.ends[record]!;
+    pieces.push(batch.slice(start, record), batch.line(record).toString());
+    start = record + 1;
   }
-  pieces.push(new Batch(batch.bytes.subarray(start)));
+  pieces.push(batch.slice(start, batch.count));
   return pieces.filter((piece) => typeof piece === 'string' || !piece.isEmpty);
 }
 

@@ -1,8 +1,9 @@
 import { KiB, MiB } from '../base/units.ts';
 import { Batch } from './batch.ts';
 import type { LogRecord } from './record.ts';
+import { grown } from './scan.ts';
 
-const USUAL_ROOM = 512 * KiB;
+const USUAL_ROOM = 1024 * KiB;
 const KEPT_ROOM = 4 * MiB;
 /** Copying fewer bytes than this between two buffers costs more in set-up than in copying. */
 const SHORT_RUN = 2 * KiB;
@@ -18,13 +19,15 @@ export class BatchWriter {
   private length = 0;
   private runStart = 0;
   private runEnd = 0;
+  private ends: Int32Array = new Int32Array(1024);
+  private count = 0;
 
   /** Starts a batch. `copy` and `keep` refer to this source. */
   open(source: Batch = Batch.empty): this {
     this.source = source.bytes;
     this.sourceIsLaid = false;
     this.length = this.source.length;
-    this.runStart = this.runEnd = 0;
+    this.runStart = this.runEnd = this.count = 0;
     return this;
   }
 
@@ -60,10 +63,17 @@ export class BatchWriter {
     this.text(`${json}\n`);
   }
 
-  /** The finished batch. Pass the ends of its records if you know them. */
-  take(ends?: Int32Array): Batch {
+  /** Notes that a record has ended. If that is done for all of them, the batch need not look for its newlines. */
+  ended(): void {
+    if (this.count === this.ends.length) this.ends = grown(this.ends);
+    this.ends[this.count++] = this.length - this.source.length + this.runEnd - this.runStart;
+  }
+
+  take(): Batch {
+    const ends = this.count > 0 ? this.ends.slice(0, this.count) : undefined;
     let bytes: Buffer;
-    if (this.length === this.source.length) {
+    // A short run is copied too, or keeping it would keep all of its source.
+    if (this.length === this.source.length && 2 * (this.runEnd - this.runStart) >= this.source.length) {
       bytes = this.source.subarray(this.runStart, this.runEnd);
     } else {
       this.moveRun();

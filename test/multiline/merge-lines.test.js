@@ -1,7 +1,9 @@
 import { describe } from 'vitest';
 import { Report } from '../../src/base/report.ts';
+import { LineMatcher } from '../../src/multiline/matcher.ts';
 import { mergeStages } from '../../src/multiline/stages.ts';
 import { Batch } from '../../src/pipe/batch.ts';
+import { LogRecord } from '../../src/pipe/record.ts';
 import { awkwardText, seeded } from '../support/random.js';
 import { numbered, parseLines, test } from '../support/sandbox.js';
 
@@ -115,5 +117,21 @@ test('interleaved files merge as each would alone, in batches of any size', ({ e
     text += stage.end({ keeps: () => false }).bytes;
     const byFile = (records) => records.toSorted((a, b) => a.file.localeCompare(b.file));
     expect(byFile(parseLines(text))).toEqual(byFile(plain));
+  }
+});
+
+test('judging a line by its first byte agrees with the pattern', ({ expect }) => {
+  const dice = seeded(2);
+  const lines = Array.from({ length: 300 }, () => awkwardText(dice, 3));
+  const batch = Batch.of(lines.map((message) => JSON.stringify({ message })));
+  const slots = Int32Array.from(lines, (_, number) => new LogRecord(batch, number).find('message'));
+  for (let run = 0; run < 500; run++) {
+    const first = dice.pick(['\\d', '\\s', '\\S', '\\t', '[^\\t"]', '[A-Z\\]]', '\\\\', '\\{', 'A', ' ', '"', '.']);
+    const pattern = new RegExp(
+      `^${first}${dice.pick(['', '', '+', '*', '?', '{0,2}', '{2}', '+?', '$', '|7', 'a', '(a|7)'])}`,
+      dice.pick(['', 'i', 'm']),
+    );
+    const matches = new LineMatcher(pattern, new Report('test', false, () => {})).match(batch, slots);
+    expect([...matches], String(pattern)).toEqual(lines.map((line) => Number(pattern.test(line))));
   }
 });

@@ -43,7 +43,8 @@ test('the scanner accepts and reads what JSON.parse does', () => {
   const dice = seeded(2);
   const scanner = new Scanner();
   for (let run = 0; run < 5 * RUNS; run++) {
-    const characters = [...anyJson(dice)];
+    const above = anyJson(dice);
+    const characters = [...above];
     if (dice.chance(0.6))
       characters.splice(dice.below(characters.length), dice.below(2), dice.pick([...'"\\,:{}[]e.-0\x01', '']));
     const line = characters.join('').trim();
@@ -51,10 +52,10 @@ test('the scanner accepts and reads what JSON.parse does', () => {
     try {
       parsed = line.startsWith('{') ? JSON.parse(line) : undefined;
     } catch {}
-    scanner.open(Buffer.from(`${line}\n`));
-    expect(scanner.line(0) > 0, line).toBe(parsed !== undefined);
+    scanner.open(Buffer.from(`${above}\n${line}\n`));
+    expect(scanner.line(scanner.line(0)) > 0, line).toBe(parsed !== undefined);
     if (!parsed) continue;
-    const record = LogRecord.of(line);
+    const record = new LogRecord(Batch.of([above, line]), 1);
     expect(String(new Draft(record))).toBe(line);
     for (const [key, value] of Object.entries(parsed)) {
       expect(JSON.parse(record.json(key))).toEqual(value);
