@@ -28,6 +28,9 @@ const workers = readdirSync('src', { recursive: true })
 
 await build({ ...common, entryPoints: [{ in: 'src/cli/main.ts', out: 'logkit' }, ...workers] });
 
+const commands = readdirSync('src/commands').map((file) => basename(file, '.ts'));
+writeFileSync('dist/commands.json', JSON.stringify(commands));
+
 await build({ ...common, entryPoints: ['src/cli/man.ts'] });
 mkdirSync('man', { recursive: true });
 await createRequire(import.meta.url)('../dist/man.cjs').writeManPages('man');

@@ -8,8 +8,6 @@ const faults = [];
 
 for (const path of readdirSync('src', { recursive: true }).filter((name) => /\.tsx?$/.test(name))) {
   if (layerOf(path) < 0) faults.push(`src/${path}: its folder is not in the map in docs/code.md`);
-  // The registry is the one way up: it loads a command when that is run.
-  if (path === 'cli/registry.ts') continue;
   for (const [, target] of readFileSync(join('src', path), 'utf8').matchAll(/(?:from |import\()'(\.[^']+)'/g)) {
     const imported = join(dirname(path), target);
     if (layerOf(imported) > layerOf(path) || imported.startsWith('commands/'))

@@ -1,29 +1,21 @@
+import { readFileSync } from 'node:fs';
 import { Trouble } from '../base/errors.ts';
+import { packagePath } from '../base/paths.ts';
 import type { Command } from './declaration.ts';
 
-/** Every command, in the order of the help. Each is loaded only when it is used. */
-const COMMANDS: Record<string, () => Promise<{ default: Command }>> = {
-  tail: () => import('../commands/tail.ts'),
-  'merge-lines': () => import('../commands/merge-lines.ts'),
-  'annotate-host': () => import('../commands/annotate-host.ts'),
-  filter: () => import('../commands/filter.ts'),
-  stats: () => import('../commands/stats.ts'),
-  format: () => import('../commands/format.ts'),
-  'to-kafka': () => import('../commands/to-kafka.ts'),
-  'to-file': () => import('../commands/to-file.ts'),
-  status: () => import('../commands/status.ts'),
-  completion: () => import('../commands/completion.ts'),
-};
+/** Each file in src/commands is a command. The build lists them. */
+const commandNames = (): string[] => JSON.parse(readFileSync(packagePath('dist', 'commands.json'), 'utf8'));
 
+/** A command, and what it depends on, is loaded only when it is used. */
 export async function loadCommand(name: string): Promise<Command> {
-  if (Object.hasOwn(COMMANDS, name)) return (await COMMANDS[name]!()).default;
+  const names = commandNames();
+  if (names.includes(name)) return (await import(`../commands/${name}.ts`)).default;
   const { nearest } = await import('../base/nearest.ts');
-  const near = nearest(name, Object.keys(COMMANDS));
-  throw new Trouble(
-    `there is no command '${name}'. ${near.length > 0 ? `Did you mean ${near.join(' or ')}? ` : ''}See logkit --help.`,
-  );
+  const near = nearest(name, names);
+  const hint = near.length > 0 ? `Did you mean ${near.join(' or ')}? ` : '';
+  throw new Trouble(`there is no command '${name}'. ${hint}See logkit --help.`);
 }
 
 export function loadAllCommands(): Promise<Command[]> {
-  return Promise.all(Object.keys(COMMANDS).map(loadCommand));
+  return Promise.all(commandNames().map(loadCommand));
 }

@@ -1,9 +1,9 @@
 import { Trouble } from '../base/errors.ts';
+import { toNumber } from '../base/number.ts';
 import { parseTimeRange } from '../base/time.ts';
 import { parseCount, within } from '../base/units.ts';
 import { defineCommand, list, nonEmpty, value } from '../cli/declaration.ts';
 import { eventFlags, FILES, KIND_FLAGS, rangeFlags } from '../cli/flags.ts';
-import { toNumber } from '../expression/number.ts';
 import { Selector } from '../expression/selector.ts';
 import { parseFilter } from '../expression/syntax.ts';
 import { fileSource } from '../files/inputs.ts';

@@ -1,10 +1,10 @@
+import { normalLevel, severity } from '../base/level.ts';
+import { toNumber } from '../base/number.ts';
 import { compileRegex, mayBacktrack } from '../base/regex.ts';
 import { escapeRegex } from '../base/text.ts';
 import { parseInstant } from '../base/time.ts';
 import { Zone } from '../base/zone.ts';
 import type { Fields } from '../pipe/record.ts';
-import { normalLevel, severity } from './level.ts';
-import { toNumber } from './number.ts';
 import { type Comparison, type Expression, nodesOf } from './syntax.ts';
 
 export type Predicate = (fields: Fields) => boolean;

@@ -1,6 +1,6 @@
 import { reason, Trouble } from '../base/errors.ts';
+import { severity } from '../base/level.ts';
 import { compileRegex } from '../base/regex.ts';
-import { severity } from './level.ts';
 
 export type Comparison = '=' | '<' | '<=' | '>' | '>=';
 

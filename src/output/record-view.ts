@@ -1,5 +1,5 @@
+import { severity } from '../base/level.ts';
 import { harmless } from '../base/text.ts';
-import { severity } from '../expression/level.ts';
 import { LogRecord } from '../pipe/record.ts';
 import type { View } from '../pipe/stdio.ts';
 import { colours } from './colours.ts';

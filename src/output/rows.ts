@@ -1,6 +1,7 @@
 // Records that all have the same fields, such as a summary's, as a table or as CSV.
+
+import { toNumber } from '../base/number.ts';
 import { harmless } from '../base/text.ts';
-import { toNumber } from '../expression/number.ts';
 import { Batch } from '../pipe/batch.ts';
 import type { Sink } from '../pipe/contracts.ts';
 import { LogRecord } from '../pipe/record.ts';

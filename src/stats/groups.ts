@@ -1,6 +1,6 @@
+import { toNumber } from '../base/number.ts';
 import type { Report } from '../base/report.ts';
 import { detached, plural } from '../base/text.ts';
-import { toNumber } from '../expression/number.ts';
 import { Draft } from '../pipe/draft.ts';
 import type { Fields } from '../pipe/record.ts';
 import type { Distribution } from './distribution.ts';

@@ -1,6 +1,5 @@
 // Each tuned path against the plain way of doing the same.
 import { expect, test } from 'vitest';
-import { constantsStage } from '../../src/annotate/constants.ts';
 import { Report } from '../../src/base/report.ts';
 import { crc32c } from '../../src/kafka/hashes.ts';
 import { Batch } from '../../src/pipe/batch.ts';
@@ -9,6 +8,7 @@ import { LineReader } from '../../src/pipe/lines.ts';
 import { LogRecord } from '../../src/pipe/record.ts';
 import { Scanner } from '../../src/pipe/scan.ts';
 import { originLabel, wrapLine, wrapLines } from '../../src/pipe/wrap.ts';
+import { constantsStage } from '../../src/transform/constants.ts';
 import { awkwardText, seeded } from '../support/random.js';
 
 const RUNS = 2000;

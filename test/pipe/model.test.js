@@ -1,6 +1,5 @@
 // The real runner and stages between a model source and sink, with marks, timeouts, kills and stops at random.
 import { afterEach, expect, test, vi } from 'vitest';
-import { constantsStage } from '../../src/annotate/constants.ts';
 import { Report } from '../../src/base/report.ts';
 import { FilterStage } from '../../src/expression/filter-stage.ts';
 import { Selector } from '../../src/expression/selector.ts';
@@ -9,6 +8,7 @@ import { mergeStages } from '../../src/multiline/stages.ts';
 import { Batch } from '../../src/pipe/batch.ts';
 import { heldOffsets } from '../../src/pipe/id.ts';
 import { runPipeline } from '../../src/pipe/runner.ts';
+import { constantsStage } from '../../src/transform/constants.ts';
 import { seeded } from '../support/random.js';
 import { messagesOf } from '../support/sandbox.js';
 
