@@ -17,15 +17,23 @@ const lines = new Set([
   ...pages.flatMap((page) => examplesIn(readFileSync(`${ROOT}/${page}`, 'utf8'))),
 ]);
 
+const needs = await Promise.all(
+  readdirSync(`${ROOT}/test/support/example-needs`)
+    .filter((name) => name.endsWith('.js'))
+    .map((name) => import(`${ROOT}/test/support/example-needs/${name}`)),
+);
+
 let kafka;
 beforeAll(async () => {
   kafka = await start();
 });
-afterAll(() => kafka?.stop());
+afterAll(() => Promise.all([kafka?.stop(), ...needs.map((need) => need.close?.())]));
 
-test.concurrent.for([...lines])('%s', async (line, { box, expect }) => {
+test.concurrent.for([...lines])('%s', { timeout: 400_000 }, async (example, { box, expect }) => {
   box.env.LOGKIT_BROKERS = kafka.address;
   await box.sh(EXAMPLE_FILES);
+  let line = example;
+  for (const { matches, prepare } of needs) if (matches.test(example)) line = (await prepare(box, line)) ?? line;
   const job = box.start(`trap : TERM; ${line}`, '');
   // One that follows its input has no end of its own, and must stop cleanly.
   await Promise.race([job.ended, sleep(10_000)]);
