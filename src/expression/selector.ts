@@ -2,8 +2,10 @@ import { nearest } from '../base/nearest.ts';
 import { forEachGuarded, REGEX_LIMIT_MS } from '../base/regex.ts';
 import type { Report } from '../base/report.ts';
 import { detached, plural } from '../base/text.ts';
-import { parseInstant, type TimeRange } from '../base/time.ts';
+import type { TimeRange } from '../base/time.ts';
 import { Zone } from '../base/zone.ts';
+import { EventCursor } from '../parse/event-cursor.ts';
+import type { ParseOptions } from '../parse/line-parser.ts';
 import type { Batch } from '../pipe/batch.ts';
 import { LogRecord } from '../pipe/record.ts';
 import { compileFilter, type EvaluateOptions, type Predicate, riskyPatterns } from './evaluate.ts';
@@ -14,7 +16,7 @@ export const HIT = 1;
 /** A regular expression ran out of time, so it is not known whether the record matches. */
 export const STUCK = 2;
 
-export interface Selection extends EvaluateOptions {
+export interface Selection extends EvaluateOptions, Omit<ParseOptions, 'zone'> {
   expression?: Expression | undefined;
   range?: TimeRange | undefined;
 }
@@ -24,6 +26,7 @@ export class Selector {
   private readonly matches: Predicate;
   private readonly risky: string[];
   private readonly watch: FieldWatch;
+  private readonly cursor: EventCursor;
   private timeless = 0;
 
   constructor(
@@ -33,18 +36,19 @@ export class Selector {
     const { expression } = selection;
     this.matches = expression ? compileFilter(expression, selection) : () => true;
     this.risky = expression ? riskyPatterns(expression) : [];
-    this.watch = new FieldWatch(expression ? fieldsOf(expression) : [], report);
+    this.cursor = new EventCursor({ ...selection, zone: selection.zone ?? Zone.local }, report);
+    this.watch = new FieldWatch(expression ? fieldsOf(expression) : [], report, this.cursor);
   }
 
   /** For each record, `MISS`, `HIT` or `STUCK`. */
   judge(batch: Batch): Uint8Array {
-    const record = new LogRecord(batch);
+    this.watch.see(batch);
+    const record = this.cursor.open(batch);
     const verdicts = new Uint8Array(batch.count);
     const judgeOne = (number: number) => {
       record.number = number;
       verdicts[number] = this.matches(record) && this.inRange(record) ? HIT : MISS;
     };
-    this.watch.see(batch);
     if (this.risky.length === 0) {
       for (let number = 0; number < verdicts.length; number++) judgeOne(number);
       return verdicts;
@@ -66,10 +70,10 @@ export class Selector {
       this.report.warn(`left out ${plural(this.timeless, 'record')} with no time to hold against --since or --until`);
   }
 
-  private inRange(record: LogRecord): boolean {
-    const { range, zone = Zone.local } = this.selection;
+  private inRange(record: EventCursor): boolean {
+    const { range } = this.selection;
     if (!range) return true;
-    const time = parseInstant(record.text('time') ?? '', zone);
+    const time = record.time();
     if (time === undefined) this.timeless++;
     return time !== undefined && time >= range.since && time < range.until;
   }
@@ -82,15 +86,18 @@ export class FieldWatch {
   private unseen: string[];
   private readonly names = new Set<string>();
 
+  /** With a `cursor`, which `see` opens and moves, the fields that can be read from a message count too. */
   constructor(
     fields: readonly string[],
     private readonly report: Report,
+    private readonly cursor?: EventCursor,
   ) {
     this.unseen = [...new Set(fields)];
   }
 
   see(batch: Batch): void {
-    for (const record = new LogRecord(batch); this.unseen.length > 0 && record.next(); ) {
+    if (this.unseen.length === 0) return;
+    for (const record = this.cursor?.open(batch) ?? new LogRecord(batch); this.unseen.length > 0 && record.next(); ) {
       this.unseen = this.unseen.filter((field) => record.json(field) === undefined);
       if (record.number < 10 && this.names.size < MAX_NAMES)
         for (const key of record.keys()) this.names.add(detached(key));

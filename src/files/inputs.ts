@@ -3,7 +3,9 @@ import { open } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { reason, Trouble } from '../base/errors.ts';
 import type { Report } from '../base/report.ts';
+import type { TimeRange } from '../base/time.ts';
 import { KiB } from '../base/units.ts';
+import type { Zone } from '../base/zone.ts';
 import { mergeStages } from '../multiline/stages.ts';
 import { Batch } from '../pipe/batch.ts';
 import type { Source, Stage } from '../pipe/contracts.ts';
@@ -22,6 +24,9 @@ export interface InputOptions {
   raw?: boolean | undefined;
   /** Merges the lines of text into whole events. */
   events?: boolean | undefined;
+  /** The times wanted, and the zone of those that name none. Records outside them may still come. */
+  range?: TimeRange | undefined;
+  zone?: Zone | undefined;
 }
 
 /** The source for a command's `FILE` arguments, or undefined if it is to read standard input. */

@@ -1,0 +1,87 @@
+/** What one format finds in a text. A line can have several: a syslog header, then JSON, then pairs in its message. */
+export interface Layer {
+  readonly format: string;
+  text(name: string): string | undefined;
+  json(name: string): string | undefined;
+  keys(): string[];
+  /** The text that may hold a further layer. */
+  readonly inner: string | undefined;
+  /** Whether `inner` may be a whole line of another log, and not only JSON or pairs. */
+  readonly wraps: boolean;
+  /** The time, if finding the layer has already read it. */
+  readonly instant?: number | undefined;
+}
+
+type Named = Pick<Layer, 'text'>;
+
+/** The names that loggers give to the three fields that every command knows, the likeliest first. */
+export const SPELLINGS = {
+  time: `time @timestamp timestamp ts @t t.$date datetime date_time asctime timeMillis eventTime event_time log_time
+    __REALTIME_TIMESTAMP time_iso8601 time_local Time Timestamp TimeStamp TIME TIMESTAMP DateTime t date Date`.split(
+    /\s+/,
+  ),
+  level: 'level severity lvl levelname loglevel log_level log.level @l Level LEVEL Severity LogLevel'.split(' '),
+  message: 'message msg log MESSAGE Message @m logEvent.message'.split(' '),
+};
+
+/** The first of these names that a layer has. */
+export function spellingIn(layer: Named, names: readonly string[]): string | undefined {
+  for (const name of names) if (layer.text(name) !== undefined) return name;
+  return undefined;
+}
+
+export function firstOf(layer: Named, names: readonly string[]): string | undefined {
+  for (const name of names) {
+    const text = layer.text(name);
+    if (text !== undefined) return text;
+  }
+  return undefined;
+}
+
+/** No zero in front and few enough digits for a double, so that any reader of the JSON gets the same number. */
+const SAFE_LITERAL = /^(?:-?(?:0|[1-9]\d{0,14})(?:\.\d{1,15})?|true|false)$/;
+
+/** The JSON of a bare value: a number or a boolean if that loses nothing, else a string. */
+export function bareJson(name: string, text: string): string {
+  return name !== 'message' && text.length <= 17 && SAFE_LITERAL.test(text) ? text : JSON.stringify(text);
+}
+
+/** A layer whose values are all at hand. */
+export class ListedLayer implements Layer {
+  inner: string | undefined = undefined;
+  wraps = false;
+  instant: number | undefined = undefined;
+  private readonly names: string[] = [];
+  private readonly texts: string[] = [];
+  private readonly quoted: boolean[] = [];
+
+  constructor(readonly format: string) {}
+
+  get size(): number {
+    return this.names.length;
+  }
+
+  /** A name that is taken gets a `_` in front. */
+  add(name: string, text: string, quoted = false): void {
+    let free = name;
+    while (this.names.includes(free)) free = `_${free}`;
+    this.names.push(free);
+    this.texts.push(text);
+    this.quoted.push(quoted);
+  }
+
+  text(name: string): string | undefined {
+    const at = this.names.indexOf(name);
+    return at < 0 ? undefined : this.texts[at];
+  }
+
+  json(name: string): string | undefined {
+    const at = this.names.indexOf(name);
+    if (at < 0) return undefined;
+    return this.quoted[at] ? JSON.stringify(this.texts[at]) : bareJson(name, this.texts[at]!);
+  }
+
+  keys(): string[] {
+    return this.names;
+  }
+}
