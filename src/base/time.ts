@@ -1,5 +1,5 @@
 import { Trouble } from './errors.ts';
-import { DURATION_UNITS, type Period, parsePeriod, type TimeUnit } from './units.ts';
+import { DURATION_UNITS, type Period, parseDuration, parsePeriod, type TimeUnit } from './units.ts';
 import type { Zone } from './zone.ts';
 
 const ISO = /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?)? ?(Z|([+-])(\d\d):?(\d\d)?)?$/i;
@@ -52,6 +52,7 @@ export function parseTime(text: string, zone: Zone, now = Date.now()): number {
   const spelled = { now: '0s', today: '0d@d', yesterday: '1d@d' }[text.toLowerCase()] ?? text;
   const relative = /^-?(\d+(?:\.\d+)?(?:ms|s|mo|m|h|d|w|y))(?:@(s|mo|m|h|d|w|y))?$/.exec(spelled);
   if (relative) {
+    if (parseDuration(relative[1]!) > 1000 * DURATION_UNITS.y) throw new Trouble(`'${text}' is over 1000 years ago`);
     const instant = ago(now, parsePeriod(relative[1]!), zone);
     return relative[2] ? startOfPeriod(instant, { amount: 1, unit: relative[2] as TimeUnit }, zone) : instant;
   }
