@@ -129,8 +129,17 @@ export class Placer {
 
   private rehouse(track: Track, stranger: Stranger, size: number): void {
     const { path, key, content } = stranger;
+    this.pool.close(track);
     this.ledger.shrink(track, size, this.report);
-    Object.assign(track, { path, key, stamp: '', drained: undefined, goneAt: undefined, paused: false });
+    Object.assign(track, {
+      path,
+      key,
+      stamp: '',
+      drained: undefined,
+      goneAt: undefined,
+      deleted: false,
+      paused: false,
+    });
     observe(track, stranger, content.packed);
     this.report.note(`${track.file} goes on in ${path}`);
   }
@@ -144,6 +153,10 @@ export class Placer {
     if (problem) survey.problems.set(path, problem);
     if (problem || head.length === 0) return undefined;
     for (const track of known.of(stranger)) {
+      // Holding a deleted file open keeps its disk space, which is for nothing once an archive has all of it.
+      const spare =
+        track.deleted && Date.now() - track.changedAt >= settle && content.claimedSize() === track.size % 2 ** 32;
+      if (spare && (await this.adoptWhole(stranger, [track]))) return track;
       const twin = await isTwin(stranger, track, this.pool.peek(track), settle);
       if (twin === 'maybe') this.undecided = true;
       if (twin !== 'no') return undefined;

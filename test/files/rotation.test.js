@@ -29,6 +29,16 @@ describe.concurrent('while tail runs', () => {
     await expect.poll(() => box.messages('out')).toEqual([...numbered(1, 100_000), ...numbered(1, 3, 'generation')]);
   });
 
+  test('a deleted file is let go behind a blocked sink once an archive has it', async ({ box, expect }) => {
+    box.write('a.log', numbered(1, 200_000));
+    box.start(`(echo $BASHPID > pid; exec logkit tail --state s --no-confirm a.log) | ${STALLED} > out`);
+    await expect.poll(() => box.read('s')).toContain('a.log');
+    await box.sh('echo last >> a.log; mv a.log a.log.1; gzip a.log.1');
+    await expect.poll(() => box.read('s')).toContain('a.log.1.gz');
+    expect((await box.sh('ls -l /proc/$(cat pid)/fd; touch go')).stdout).not.toContain('deleted');
+    await expect.poll(() => box.messages('out')).toEqual([...numbered(1, 200_000), 'last']);
+  });
+
   test('--max-deleted gives a file up, and says exactly what was lost', async ({ box, expect }) => {
     box.write('a.log', numbered(1, 500_000));
     const job = box.start(`logkit tail --state s --no-confirm --max-deleted 1MB a.log | ${STALLED} > out`);
