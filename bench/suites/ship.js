@@ -1,7 +1,7 @@
 // The main job against rsyslog, with acks=all.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { start as startKafka } from '../../scripts/services/kafka.js';
 import { program } from '../../scripts/services/toolbox.js';
 import { endOffsets, mockBroker, stored, untilStored } from '../support/brokers.js';
@@ -40,31 +40,80 @@ const stages = (address, topic, glob) => [
   `to-kafka --brokers ${address} --topic ${topic}`,
 ];
 
-async function against(name, broker, { events, runs }) {
-  const glob = `${logs('app', events, FILES)}/*/app.log`;
-  let topics = 0;
-  const checked = (ship) => async () => {
-    const topic = `race-${topics++}`;
-    const result = await ship(broker.address, topic, glob, events);
-    const count = await stored(broker.address, topic);
-    if (count !== events) throw new Error(`${topic} has ${count} events, not ${events}`);
-    if (ship !== rsyslog && Math.max(...(await endOffsets(broker.address, topic))) > (1.1 * events) / 4)
-      throw new Error(`${topic} is skewed`);
-    return result;
-  };
-  const piped = (...job) => timePipeline(stages(...job).map((stage) => `logkit ${stage}`));
+const piped = (...job) => timePipeline(stages(...job).map((stage) => `logkit ${stage}`));
+const inOneProcess = (...job) => timePipeline([`logkit run "${stages(...job).join(' | ')}"`]);
+
+let topics = 0;
+
+/** Ships to a new topic, and checks that it has each event, evenly spread. */
+const checked = (ship, address, folder, events) => async () => {
+  const topic = `race-${topics++}`;
+  const result = await ship(address, topic, `${folder}/*/app.log`, events);
+  const count = await stored(address, topic);
+  if (count !== events) throw new Error(`${topic} has ${count} events, not ${events}`);
+  const fullest = Math.max(...(await endOffsets(address, topic)));
+  if (ship !== rsyslog && fullest > (1.1 * events) / 4) throw new Error(`${topic} is skewed`);
+  return result;
+};
+
+function againstRsyslog(name, address, { events, runs }) {
+  const contenders = Object.entries({ rsyslog, 'logkit, shell pipes': piped, 'logkit run': inOneProcess });
+  const jobs = contenders.map(([contender, ship]) => [
+    contender,
+    checked(ship, address, logs('app', events, FILES), events),
+  ]);
+  return race(`Shipping ${events} events to ${name}`, Object.fromEntries(jobs), runs);
+}
+
+/** As many bytes as a folder of logs has, in events of one kind. Returns how many that makes. */
+function reshape(from, to, eventOf) {
+  const bytes = readdirSync(from).reduce((sum, day) => sum + statSync(`${from}/${day}/app.log`).size, 0);
+  const block = Buffer.from(
+    Array.from({ length: 1000 }, (_, n) => `2026-01-01 00:00:00,${n} ${eventOf(n)}\n`).join(''),
+  );
+  const blocks = Math.round(bytes / block.length);
+  mkdirSync(`${to}/1`, { recursive: true });
+  for (let written = 0; written < blocks; written++) appendFileSync(`${to}/1/app.log`, block);
+  return blocks * 1000;
+}
+
+async function otherInput(address, { events, runs }) {
+  const plain = logs('app', events, FILES);
+  const frame = (n) => `\n\tat com.example.bank.LedgerWriter.handle(LedgerWriter.java:${n})`;
+  const chinese = (n) => `INFO ${'转账成功，余额已更新，'.repeat(2 + (n % 5))}${n}`;
+  const traces = (n) => `ERROR failed\njava.lang.IllegalStateException: "locked"${frame(n).repeat(10 + (n % 20))}`;
+  await inScratch((folder) => {
+    const shaped = (name, eventOf) =>
+      checked(piped, address, `${folder}/${name}`, reshape(plain, `${folder}/${name}`, eventOf));
+    const contenders = {
+      'the usual mix': checked(piped, address, plain, events),
+      'as many bytes of Chinese text': shaped('chinese', chinese),
+      'as many bytes of stack traces': shaped('traces', traces),
+    };
+    return race('Shell pipes on other input', contenders, Math.min(runs, 3));
+  });
+  const sizes = [events / 2, events * 5].map((count) => [
+    `${count} events`,
+    checked(piped, address, logs('app', count, FILES), count),
+  ]);
+  await race('Shell pipes on ten times the input', Object.fromEntries(sizes), 1);
+}
+
+async function using(broker, work) {
   try {
-    await race(
-      `Shipping ${events} events to ${name}`,
-      { rsyslog: checked(rsyslog), 'logkit, shell pipes': checked(piped) },
-      runs,
-    );
+    await work(broker.address);
   } finally {
     await broker.stop();
   }
 }
 
 export default async function ship(options) {
-  await against("librdkafka's mock broker", await mockBroker(), options);
-  if (!options.quick) await against('Apache Kafka on the same machine', await startKafka({ tuned: true }), options);
+  await using(await mockBroker(), async (address) => {
+    await againstRsyslog("librdkafka's mock broker", address, options);
+    if (!options.quick) await otherInput(address, options);
+  });
+  if (options.quick) return;
+  await using(await startKafka({ tuned: true }), (address) =>
+    againstRsyslog('Apache Kafka on the same machine', address, options),
+  );
 }
