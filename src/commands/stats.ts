@@ -1,15 +1,13 @@
 import { Trouble } from '../base/errors.ts';
 import { toNumber } from '../base/number.ts';
-import { parseTimeRange } from '../base/time.ts';
-import { parseCount, within } from '../base/units.ts';
+import { type Period, parseCount, parseDuration, parsePeriod, parseSize, within } from '../base/units.ts';
 import { defineCommand, list, nonEmpty, value } from '../cli/declaration.ts';
-import { eventFlags, FILES, KIND_FLAGS, rangeFlags } from '../cli/flags.ts';
-import { Selector } from '../expression/selector.ts';
-import { parseFilter } from '../expression/syntax.ts';
-import { fileSource } from '../files/inputs.ts';
-import { rowsSink } from '../output/rows.ts';
+import { FILES } from '../cli/flags.ts';
+import { summaryFlags, summaryInput, summaryPart } from '../cli/summary.ts';
+import { overTime } from '../output/arrangements.ts';
 import { columnsOf } from '../stats/groups.ts';
-import { statsStage } from '../stats/stage.ts';
+import { STATS_DEFAULTS, statsStage } from '../stats/stage.ts';
+import { lengthOf } from '../stats/windows.ts';
 
 function parsePercent(text: string): number {
   const percent = toNumber(text.replace(/^p/i, '')) ?? -1;
@@ -17,28 +15,52 @@ function parsePercent(text: string): number {
   return percent;
 }
 
+function parseWindow(text: string): Period {
+  const period = parsePeriod(text);
+  const whole = Number.isInteger(['mo', 'y'].includes(period.unit) ? period.amount : lengthOf(period));
+  if (!whole || period.amount === 0 || lengthOf(period) > parseDuration('100y'))
+    throw new Trouble('expected 1ms to 100y, with months and years whole');
+  return period;
+}
+
 export default defineCommand({
   name: 'stats',
   kind: 'summary',
-  summary: 'count records and sum up their numbers, by group',
+  summary: 'count records and sum up their numbers, by group and over time',
   description: `
 Gives a row for each value of the --by fields, the largest count first. Each --of field F adds F_sum, F_min, F_max,
-F_mean, F_p50, F_p90, F_p95 and F_p99. Records that lack a --by field are counted under null. Values that are not
-numbers are left out of the figures, and reported.`,
+F_mean, F_p50, F_p90, F_p95 and F_p99. Records that lack a --by field are counted under null. Durations such as 13ms,
+1.2s and 1m30s are taken as milliseconds, and sizes such as 4KiB as bytes. Other values are left out of the figures,
+and reported.
+
+With --window, records are grouped by their own time too. Each row starts with time, the start of its window, and the
+windows come in order. Days, weeks (from Monday), months and years follow the calendar of --tz. --top and --sort work
+within each window. A window with no records has no row.
+
+On a terminal the table has bars, and is redrawn while a pipe goes on.`,
   args: [FILES],
   flags: {
     by: list('FIELD,...', 'group by these fields', nonEmpty),
     of: list('FIELD,...', 'sum up these numeric fields', nonEmpty),
-    percentiles: list('P,...', 'which percentiles to give', parsePercent, { default: '50,90,95,99' }),
+    percentiles: list('P,...', 'which percentiles to give', parsePercent, {
+      default: STATS_DEFAULTS.percentiles.join(),
+    }),
+    distinct: list('FIELD,...', 'count the different values of these fields, as F_distinct', nonEmpty),
     top: value('N', 'only the first N rows', within(parseCount, '1', '1000000000')),
     sort: value('COLUMN', 'largest first by a figure, or rising by a --by field', nonEmpty, { default: 'count' }),
-    where: value('EXPR', 'count only the records that match this filter', parseFilter),
-    ...rangeFlags,
+    window: value('DURATION', 'a set of rows for each 10s, 1m, 1h, 1d, 1w, 1mo, 1y or the like', parseWindow),
+    lateness: value(
+      'DURATION',
+      'how long a live window waits for stragglers (default: its length, from 5s to 1m)',
+      parseDuration,
+    ),
     maxGroups: value('N', 'count further groups together as "(other)"', within(parseCount, '1', '10000000'), {
-      default: '1000000',
+      default: String(STATS_DEFAULTS.maxGroups),
     }),
-    ...eventFlags,
-    ...KIND_FLAGS.summary,
+    maxMemory: value('SIZE', 'the most that the groups may take', within(parseSize, '1MiB', '64GiB'), {
+      default: '1GiB',
+    }),
+    ...summaryFlags,
   },
   examples: [
     ['Count by level', 'logkit stats --by level app.json'],
@@ -46,25 +68,53 @@ numbers are left out of the figures, and reported.`,
       'The five services with the worst latency',
       'logkit stats --of latency_ms --by service --sort latency_ms_p99 --top 5 app.json',
     ],
+    [
+      'Errors and the users that met them, by the minute',
+      'logkit stats --where level=ERROR --distinct user --window 1m app.json',
+    ],
+    ['Follow a log', 'logkit tail app.json | logkit stats --by level --window 10s'],
   ],
   sections: {
+    Windows: `
+Files are summed up whole, so their order does not matter. The same holds for a pipe as long as it replays a log
+faster than it was written, or runs newest first.
+
+In a live pipe, a window comes out once the log's time is --lateness past its end. While the log is silent, its time
+runs on with the clock; and if the window is long past, a silence of --lateness (5s at least) closes it. Unless given,
+--lateness grows with the disorder seen, up to 1m. A record for a window that has come out is left out and reported,
+and the exit status is 1. A stray time far ahead closes nothing. If a pipe stalls between files that overlap in time,
+give it a --lateness longer than they span, such as 1y.`,
     Limits: `
-Percentiles are by nearest rank: exact up to 512 values a group, and within 0.1% beyond. Memory grows with the number
-of groups, and not with the number of records.`,
-    Delivery: 'Behind a source with --state, the position is saved once the answer is written.',
+Percentiles are by nearest rank: exact up to 8,192 values a group, and within 0.1% beyond. --distinct is exact up to
+100,000 values a group, and within about 1% beyond. Memory grows with the number of groups in the open windows. Past
+--max-groups, or half of --max-memory, new groups are counted as "(other)" and the exit status is 1. If the others
+outgrow --max-memory, it stops.`,
+    Delivery: `
+Behind a source with --state, the position is saved once the answer is written. With --window it stays before every
+open window, so a restart loses none. It may give a window again, whole; if the records of neighbouring windows are
+interleaved, it goes back to where they are not. A record dated over a day ahead does not hold the position back.
+When the input is complete, as with tail --once, the last window comes out as it is and the next run gives its rest.`,
   },
-  async build({ args, flags, report, terminal }) {
-    const { where: expression, tz: zone, raw } = flags;
-    if (!columnsOf(flags).includes(flags.sort))
-      throw new Trouble(`--sort ${flags.sort}: the columns are ${columnsOf(flags).join(', ')}`);
-    const range = parseTimeRange(flags.since, flags.until, zone);
-    const selector = expression || range ? new Selector({ expression, range, zone }, report) : undefined;
-    const library = flags.of.length > 0 ? await import('../stats/distribution.ts') : undefined;
-    return {
-      source: fileSource(args, { raw, report, events: !flags.lines }),
-      stages: [statsStage({ ...flags, selector, newDistribution: () => new library!.Distribution() }, report)],
-      sink: await rowsSink(flags.output, terminal),
-      confirms: true,
-    };
+  build(call) {
+    const { args, flags, report } = call;
+    const { window, tz: zone } = flags;
+    const [by, of, distinct] = [[...new Set(flags.by)], [...new Set(flags.of)], [...new Set(flags.distinct)]];
+    const figures = { by, of, distinct, percentiles: [...new Set(flags.percentiles)] };
+    const columns = columnsOf(figures);
+    const sort = window && flags.sort === 'time' ? 'count' : flags.sort;
+    if (!columns.includes(sort)) throw new Trouble(`--sort ${sort}: the columns are ${columns.join(', ')}`);
+    if (flags.lateness !== undefined && !window) throw new Trouble('--lateness needs --window');
+    const input = summaryInput(args, flags, report);
+    return summaryPart(call, input, statsStage({ ...flags, ...input, ...figures, sort, zone }, report), {
+      columns: window ? ['time', ...columns] : columns,
+      bar: !window && by.length === 0 ? undefined : by.includes(sort) ? 'count' : sort,
+      families: of,
+      spare: ['sum', 'p90', 'min', 'p95', 'mean']
+        .flatMap((figure) => of.map((field) => `${field}_${figure}`))
+        .filter((name) => name !== sort),
+      scrolls: !!window,
+      arrange: window && overTime(window, zone),
+      advice: window ? undefined : 'Add --window 1m for rows as it goes.',
+    });
   },
 });

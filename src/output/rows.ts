@@ -1,82 +1,88 @@
-// Records that all have the same fields, such as a summary's, as a table or as CSV.
+// A summary's records as a table or as CSV.
 
+import { Trouble } from '../base/errors.ts';
 import { toNumber } from '../base/number.ts';
 import { harmless } from '../base/text.ts';
-import { Batch } from '../pipe/batch.ts';
+import type { Batch } from '../pipe/batch.ts';
 import type { Sink } from '../pipe/contracts.ts';
 import { LogRecord } from '../pipe/record.ts';
 import { textSink, type View } from '../pipe/stdio.ts';
-import { colours } from './colours.ts';
+import { type Picture, screenSink } from './screen.ts';
+import { type Row, type TableOptions, tableDrawer } from './table.ts';
+
+export { tableDrawer };
 
 export type RowsOutput = 'auto' | 'table' | 'json' | 'csv';
 
+export interface Grid {
+  columns: readonly string[];
+  rows: readonly Row[];
+}
+
+export interface RowsOptions extends Omit<TableOptions, 'width'>, Omit<Picture, 'draw'> {
+  /** The CSV header to give if there is no row. */
+  columns?: readonly string[] | undefined;
+  /** Rearranges the cells for a terminal. */
+  arrange?: ((grid: Grid, width: number) => Grid) | undefined;
+}
+
+const MAX_COLUMNS = 1000;
+
+export const isScreen = (output: RowsOutput, terminal: boolean): boolean =>
+  terminal && (output === 'auto' || output === 'table');
+
 /** The sink for a summary's `--output`; undefined for NDJSON. */
-export async function rowsSink(output: RowsOutput, terminal: boolean): Promise<Sink | undefined> {
-  if (output === 'csv') return textSink(await csvView(terminal));
-  return output === 'table' || (output === 'auto' && terminal) ? textSink(await tableView()) : undefined;
+export async function rowsSink(
+  output: RowsOutput,
+  terminal: boolean,
+  options: RowsOptions = {},
+): Promise<Sink | undefined> {
+  if (output === 'csv') return textSink(await csvView(terminal, options.columns));
+  if (output !== 'table' && !isScreen(output, terminal)) return undefined;
+  const drawTable = await tableDrawer();
+  const draw = (batch: Batch, width?: number) => {
+    const grid = gridOf(batch);
+    const { columns, rows } = (width && options.arrange?.(grid, width)) || grid;
+    return drawTable(columns, rows, width ? { ...options, width } : {});
+  };
+  return terminal ? screenSink({ ...options, draw }) : textSink({ show: (batch) => draw(batch) });
 }
 
-function cellsOf(batch: Batch, columns: string[]): (string | undefined)[][] {
-  const rows = [];
-  for (const record = new LogRecord(batch); record.next(); ) rows.push(columns.map((column) => record.text(column)));
-  return rows;
+/** The columns are the keys of all the records, in the order met. */
+function gridOf(batch: Batch): Grid {
+  const names = new Set<string>();
+  const records: Map<string, string | undefined>[] = [];
+  for (const record = new LogRecord(batch); record.next(); ) {
+    records.push(new Map(record.fieldSlots().map((slot) => [record.keyAt(slot), record.textAt(slot)])));
+    for (const name of records.at(-1)!.keys()) names.add(name);
+    if (names.size > MAX_COLUMNS)
+      throw new Trouble(`the rows have over ${MAX_COLUMNS} different keys. Use --output json.`);
+  }
+  const columns = [...names];
+  return { columns, rows: records.map((record) => columns.map((column) => record.get(column))) };
 }
 
-async function csvView(terminal: boolean): Promise<View> {
+async function csvView(terminal: boolean, emptyHeader: readonly string[] | undefined): Promise<View> {
   const { stringify } = await import('csv-stringify/sync');
-  // A spreadsheet runs a cell that starts like a formula.
-  const inert = (cell = '') => (/^\s*[=+\-@]|^[\t\r]/.test(cell) && toNumber(cell) === undefined ? `'${cell}` : cell);
-  let columns: string[] | undefined;
+  // A spreadsheet runs a cell that starts like a formula, in full-width signs too.
+  const inert = (cell = '') =>
+    /^\s*[=+\-@＝＋－＠]|^[\t\r\n]/.test(cell) && toNumber(cell) === undefined ? `'${cell}` : cell;
+  const csv = (rows: Row[]) => {
+    // Where the list separator is a semicolon or a tab, an unquoted one would start a cell.
+    const text = stringify(
+      rows.map((row) => row.map((cell) => inert(cell))),
+      { quoted_match: /[;\t\r]/ },
+    );
+    return terminal ? harmless(text) : text;
+  };
+  let headed = false;
   return {
     show(batch) {
-      const header = columns ? [] : [new LogRecord(batch, 0).keys()];
-      columns ??= header[0]!;
-      const text = stringify([...header, ...cellsOf(batch, columns)].map((row) => row.map((cell) => inert(cell))));
-      return terminal ? harmless(text) : text;
+      const { columns, rows } = gridOf(batch);
+      const text = csv(headed ? [...rows] : [columns, ...rows]);
+      headed = true;
+      return text;
     },
-  };
-}
-
-async function tableView(): Promise<View> {
-  const batches: Batch[] = [];
-  const draw = await tableDrawer();
-  return {
-    show(batch) {
-      batches.push(batch);
-      return '';
-    },
-    end() {
-      const all = Batch.concat(batches);
-      const columns = all.isEmpty ? [] : new LogRecord(all, 0).keys();
-      return all.isEmpty ? '' : draw(columns, cellsOf(all, columns));
-    },
-  };
-}
-
-/** Draws aligned columns: numbers and sizes to the right, fractions rounded, wide characters allowed for. */
-export async function tableDrawer(): Promise<(columns: string[], rows: (string | undefined)[][]) => string> {
-  const [chalk, { default: width }] = await Promise.all([colours(), import('string-width')]);
-  const shown = (cell = '-') => {
-    const number = /^-?\d+\.\d{4,}$/.test(cell) ? Number(cell) : undefined;
-    return number === undefined
-      ? harmless(cell).replace(/[\n\t]/g, ' ')
-      : String(Number(Math.abs(number) < 1 ? number.toPrecision(3) : number.toFixed(2)));
-  };
-  return (columns, rows) => {
-    const cells = [columns, ...rows].map((row) => row.map((cell) => shown(cell)));
-    const widths = columns.map((_, at) => cells.reduce((most, row) => Math.max(most, width(row[at]!)), 0));
-    const numeric = columns.map((_, at) =>
-      cells.slice(1).every((row) => /^(?:-|-?[\d.e+-]+ ?[a-zA-Z]{0,3})$/.test(row[at]!)),
-    );
-    const lines = cells.map((row) =>
-      row
-        .map((cell, at) => {
-          const gap = ' '.repeat(widths[at]! - width(cell));
-          return numeric[at] ? gap + cell : cell + gap;
-        })
-        .join('  ')
-        .trimEnd(),
-    );
-    return `${[chalk.bold(lines[0]), ...lines.slice(1)].join('\n')}\n`;
+    end: () => (headed || !emptyHeader ? '' : csv([emptyHeader])),
   };
 }

@@ -1,18 +1,25 @@
-import { build, type Histogram } from 'hdr-histogram-js';
+import { createRequire } from 'node:module';
+import type * as Hdr from 'hdr-histogram-js';
+import type { Budget } from './budget.ts';
 
 /** Up to this many values are kept as they are, which is exact and smaller than a histogram. */
-const EXACT = 512;
+const EXACT = 8192;
 /** A histogram takes whole numbers. Each covers a band of magnitudes 2^BAND wide, scaled to start at 2^PRECISION. */
 const BAND = 16;
 const PRECISION = 11;
 const BAND_SIZE = 2 ** BAND;
+const BAND_BYTES = 70_000;
+const VALUE_BYTES = 12;
+
+/** Loaded when a group first outgrows `EXACT`, since that takes longer than a small input does. */
+const library = (): typeof Hdr => createRequire(import.meta.url)('hdr-histogram-js');
 
 interface Band {
   sign: number;
   /** The least magnitude in it. */
   floor: number;
   scale: number;
-  histogram: Histogram;
+  histogram: Hdr.Histogram;
 }
 
 /** Sums up finite numbers of any sign and size. Percentiles are by nearest rank, within 0.1%. */
@@ -26,6 +33,9 @@ export class Distribution {
   private values: number[] | undefined = [];
   private zeros = 0;
   private readonly bands: Band[] = [];
+  private sorted = 0;
+
+  constructor(private readonly budget: Pick<Budget, 'bytes'> = { bytes: 0 }) {}
 
   get sum(): number {
     return this.total + this.lost;
@@ -42,7 +52,8 @@ export class Distribution {
     else if (this.values.push(value) > EXACT) {
       for (const each of this.values) this.record(each);
       this.values = undefined;
-    }
+      this.budget.bytes -= EXACT * VALUE_BYTES;
+    } else this.budget.bytes += VALUE_BYTES;
   }
 
   /** The least value that `percent` of all are no larger than. */
@@ -50,7 +61,11 @@ export class Distribution {
     let rank = Math.max(1, Math.ceil((percent / 100) * this.count - 1e-9));
     if (rank >= this.count) return this.max;
     if (rank === 1) return this.min;
-    if (this.values) return this.values.sort((a, b) => a - b)[rank - 1]!;
+    if (this.values) {
+      if (this.sorted < this.count) this.values = Array.from(Float64Array.from(this.values).sort());
+      this.sorted = this.count;
+      return this.values[rank - 1]!;
+    }
     let zeros = this.zeros;
     for (const { sign, scale, histogram } of this.bands.toSorted((a, b) => a.sign * a.floor - b.sign * b.floor)) {
       if (sign > 0) [rank, zeros] = [rank - zeros, 0];
@@ -66,7 +81,8 @@ export class Distribution {
   }
 
   private record(value: number): void {
-    const [sign, magnitude] = [Math.sign(value), Math.abs(value)];
+    const sign = Math.sign(value);
+    const magnitude = Math.abs(value);
     if (magnitude < 1e-290) {
       this.zeros++;
       return;
@@ -77,9 +93,10 @@ export class Distribution {
     if (!band) {
       let floor = 2 ** (Math.floor(Math.log2(magnitude) / BAND) * BAND);
       if (floor > magnitude) floor /= BAND_SIZE;
-      const histogram = build({ bitBucketSize: 32, numberOfSignificantValueDigits: 3 });
+      const histogram = library().build({ bitBucketSize: 32, numberOfSignificantValueDigits: 3 });
       band = { sign, floor, scale: 2 ** PRECISION / floor, histogram };
       this.bands.push(band);
+      this.budget.bytes += BAND_BYTES;
     }
     band.histogram.recordValue(Math.floor(magnitude * band.scale));
   }

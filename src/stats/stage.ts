@@ -1,43 +1,105 @@
 import type { Report } from '../base/report.ts';
-import { FieldWatch, MISS, type Selector } from '../expression/selector.ts';
+import { plural } from '../base/text.ts';
+import { MiB, type Period } from '../base/units.ts';
+import { Zone } from '../base/zone.ts';
+import type { Selector } from '../expression/selector.ts';
 import { Batch } from '../pipe/batch.ts';
-import type { Hold, Stage } from '../pipe/contracts.ts';
-import { LogRecord } from '../pipe/record.ts';
-import { type GroupOptions, Groups } from './groups.ts';
+import { Grouper, type GroupOptions, Groups } from './groups.ts';
+import { Intake } from './intake.ts';
+import { type Summary, wholeInputHold } from './summary.ts';
+import { Windows } from './windows.ts';
 
-export interface StatsOptions extends GroupOptions {
-  selector: Selector | undefined;
-  sort: string;
-  top: number | undefined;
+/** Every option may be left out. With none, the answer is one `count`. */
+export type StatsOptions = { [Key in keyof Settings]?: Settings[Key] | undefined };
+
+interface Settings extends GroupOptions {
+  selector: Selector;
+  /** Adds `time`, the start of each window, to the rows. */
+  window: Period;
+  zone: Zone;
+  /** Lets `tick` close windows. Without it, all come out at the end, exact whatever the order of the input. */
+  live: boolean;
+  lateness: number;
+  now(): number;
 }
 
-/** Sums up all its input and answers at the end. Until then it holds everything, so nothing is confirmed early. */
-export function statsStage(options: StatsOptions, report: Report): Stage {
-  const groups = new Groups(options, report);
-  const watch = new FieldWatch([...options.by, ...options.of], report);
-  let holds: Hold[] = [];
+export const STATS_DEFAULTS = { percentiles: [50, 90, 95, 99], maxGroups: 1_000_000, maxMemory: 1024 * MiB };
+
+/** Counts records and sums up their numbers, by group and by window. It does no I/O. */
+export function statsStage(options: StatsOptions, report: Report): Summary {
+  const { by = [], of = [], distinct = [], sort = 'count', top, selector, window, zone = Zone.local } = options;
+  const { percentiles, maxGroups, maxMemory } = STATS_DEFAULTS;
+  const grouper = new Grouper(
+    {
+      ...{ by, of, distinct, sort, top },
+      percentiles: options.percentiles ?? percentiles,
+      maxGroups: options.maxGroups ?? maxGroups,
+      maxMemory: options.maxMemory ?? maxMemory,
+    },
+    report,
+    window ? ['time'] : [],
+  );
+  const intake = new Intake({ selector, zone }, [...by, ...of, ...distinct], report);
+  if (!window) return totalStage(intake, grouper);
+  const { live = false, lateness, now = Date.now } = options;
+  return windowStage(intake, grouper, new Windows({ window, zone, live, lateness, now }, grouper, report), report);
+}
+
+function totalStage(intake: Intake, grouper: Grouper): Summary {
+  const groups = new Groups();
+  const { take, drop, holds } = wholeInputHold();
   return {
     push(batch) {
-      const verdicts = options.selector?.judge(batch);
-      let counted = 0;
-      if (holds.length === 0) holds = [{ id: undefined }];
-      watch.see(batch);
-      for (const record = new LogRecord(batch); record.next(); ) {
-        if (verdicts?.[record.number] === MISS) continue;
-        groups.add(record);
-        counted++;
-      }
-      report.count('dropped', batch.count - counted);
-      report.count('summed up', counted);
+      take();
+      intake.each(batch, (event) => {
+        grouper.add(groups, event);
+        return true;
+      });
+      grouper.checkMemory();
       return Batch.empty;
     },
-    holds: () => holds,
+    holds,
+    preview: (most) => Batch.of(grouper.rows(groups, '', most)),
     end() {
-      holds = [];
-      options.selector?.finish();
-      watch.finish();
-      groups.finish();
-      return Batch.of(groups.rows(options.sort, options.top));
+      drop();
+      intake.finish();
+      grouper.finish();
+      return Batch.of(grouper.rows(groups));
+    },
+  };
+}
+
+function windowStage(intake: Intake, grouper: Grouper, windows: Windows, report: Report): Summary {
+  const advice = 'Read its time with logkit parse --time-format or --layout first.';
+  let [timed, timeless] = [0, 0];
+  return {
+    relayWarning:
+      'the source cannot go back to the start of a window, so a restart may give a window again with part of its records',
+    push(batch) {
+      windows.wind();
+      intake.each(batch, (event) => {
+        const time = event.time();
+        if (time === undefined) {
+          timeless++;
+          return false;
+        }
+        timed++;
+        return windows.add(time, event);
+      });
+      grouper.checkMemory();
+      return Batch.empty;
+    },
+    tick(tick) {
+      if (timed === 0 && timeless > 0) report.warnOnce(`no record so far has a time, so there is no window. ${advice}`);
+      return Batch.of(windows.tick(tick));
+    },
+    holds: () => windows.holds(),
+    preview: (most) => Batch.of(windows.preview(most)),
+    end(end) {
+      intake.finish();
+      grouper.finish();
+      if (timeless > 0) report.warn(`left out ${plural(timeless, 'record')} with no time. ${advice}`);
+      return Batch.of(windows.end(end));
     },
   };
 }

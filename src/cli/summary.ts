@@ -1,0 +1,62 @@
+// The flags and the wiring that `stats`, `top` and `patterns` share.
+
+import { fstatSync } from 'node:fs';
+import type { Report } from '../base/report.ts';
+import { parseTimeRange } from '../base/time.ts';
+import { Selector } from '../expression/selector.ts';
+import { parseFilter } from '../expression/syntax.ts';
+import { fileSource } from '../files/inputs.ts';
+import { isScreen, type RowsOptions, rowsSink } from '../output/rows.ts';
+import type { Part, Source } from '../pipe/contracts.ts';
+import { type Summary, silenceNotice } from '../stats/summary.ts';
+import { type Call, type Values, value } from './declaration.ts';
+import { eventFlags, KIND_FLAGS, rangeFlags } from './flags.ts';
+
+export const summaryFlags = {
+  where: value('EXPR', 'take only the records that match this filter', parseFilter),
+  ...rangeFlags,
+  ...eventFlags,
+  ...KIND_FLAGS.summary,
+};
+
+export interface SummaryInput {
+  source: Source | undefined;
+  selector: Selector | undefined;
+  /** Whether it may go on for ever. */
+  live: boolean;
+}
+
+export function summaryInput(
+  files: readonly string[],
+  flags: Values<typeof summaryFlags>,
+  report: Report,
+): SummaryInput {
+  const { where: expression, tz: zone, raw } = flags;
+  const range = parseTimeRange(flags.since, flags.until, zone);
+  const source = fileSource(files, { raw, report, events: !flags.lines, range, zone });
+  return {
+    source,
+    selector: expression || range ? new Selector({ expression, range, zone }, report) : undefined,
+    live: !source && !fstatSync(0).isFile(),
+  };
+}
+
+export interface SummaryOutput extends RowsOptions {
+  /** For a summary that answers only at the end: how to get an answer from input that has none. */
+  advice?: string | undefined;
+}
+
+export async function summaryPart(
+  { flags, terminal, report }: Pick<Call<typeof summaryFlags>, 'flags' | 'terminal' | 'report'>,
+  { source, live }: SummaryInput,
+  stage: Summary,
+  { advice, ...options }: SummaryOutput,
+): Promise<Part> {
+  const silent = live && advice !== undefined && !isScreen(flags.output, terminal);
+  return {
+    source,
+    stages: silent ? [silenceNotice(advice, report), stage] : [stage],
+    sink: await rowsSink(flags.output, terminal, { ...options, preview: live ? stage.preview : undefined }),
+    confirms: advice !== undefined,
+  };
+}
