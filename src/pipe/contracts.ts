@@ -13,6 +13,8 @@ export interface Source<Position = unknown> {
   run(emit: Emit, stop: AbortSignal): Promise<void>;
   /** True if `run` ends by itself, so that sinks should not wait out an outage for ever. */
   readonly bounded?: boolean;
+  /** True if `run` has returned with more to give, as a queue does when its own input is stopped. */
+  readonly stopped?: boolean;
   /** Present if the source can start again where it left off. The runner then writes marks. */
   readonly progress?: Progress<Position> | undefined;
   close?(): Promise<void> | void;
@@ -64,10 +66,18 @@ export interface Stage {
   close?(): Promise<void> | void;
 }
 
+export interface Controls {
+  /** As a first signal does. */
+  stop(): void;
+  fail(error: unknown): void;
+}
+
 /** Where records end up. */
 export interface Sink {
   /** True if it sends records to another system, where a restart without saved state would repeat them. */
   readonly remote?: boolean;
+  /** Called first, with the ways in which a sink that runs other commands ends the pipeline for them. */
+  open?(controls: Controls): void;
   /** Resolves when there is room for more. Calls never overlap each other. */
   write(batch: Batch): Promise<void> | void;
   /**
@@ -92,6 +102,8 @@ export interface Part {
   sink?: Sink | undefined;
   /** A source that gives out what the sink took in, as a queue does. It starts a pipeline of its own. */
   relay?: Source;
+  /** Where the relay's records end up, if they are not for the next part. */
+  relaySink?: Sink | undefined;
   /** As the last part, it confirms what it has written even into a pipe. */
   confirms?: boolean;
   /** As the first part, it takes every line of standard input as text. */

@@ -53,7 +53,7 @@ export class Outlet implements Receiver {
 
   mark(mark: Mark): void {
     const { sink } = this;
-    if (mark.bounded && !this.newestMark) sink.bound?.();
+    if (mark.bounded && !this.newestMark?.bounded) sink.bound?.();
     this.newestMark = mark;
     if (sink.forward) this.enqueue(() => sink.forward?.(mark, this.events.confirm));
     if (mark.last) this.end(mark.last);

@@ -38,7 +38,7 @@ export async function runPipeline({ input, stages, sink }: Pipeline, { report, s
   let grace: NodeJS.Timeout | undefined;
   const onStop = () => {
     halt.abort();
-    grace = setTimeout(
+    grace ??= setTimeout(
       () => fail(new Trouble('stopped before everything was delivered; no position is saved for the rest')),
       GRACE_MS,
     );
@@ -47,6 +47,7 @@ export async function runPipeline({ input, stages, sink }: Pipeline, { report, s
 
   const outlet = new Outlet(sink, { confirm: (mark) => feed.confirm(mark), fail }, report);
   const head = chain(stages, outlet, report);
+  sink.open?.({ stop: onStop, fail });
   if (source?.bounded) sink.bound?.();
   const flow = { head, outlet, report, forwards: !!sink.forward, remote: !!sink.remote, stop: halt.signal, fail };
   const running = feed.run(flow);
@@ -74,15 +75,22 @@ export async function runPipeline({ input, stages, sink }: Pipeline, { report, s
 export async function runParts(parts: readonly Part[], { report, stop }: RunOptions): Promise<void> {
   const pipelines = connect(parts);
   const errors: unknown[] = [];
-  const stopped = new AbortController();
-  stop.addEventListener('abort', () => stopped.abort());
-  if (stop.aborted) stopped.abort();
+  const stops = pipelines.map(() => new AbortController());
+  const stopFirst = (count: number) => {
+    for (const each of stops.slice(0, count)) each.abort();
+  };
+  stop.addEventListener('abort', () => stopFirst(stops.length));
+  if (stop.aborted) stopFirst(stops.length);
   await Promise.all(
-    pipelines.map((pipeline) =>
-      runPipeline(pipeline, { report, stop: stopped.signal }).catch((error) => {
-        errors.push(error);
-        stopped.abort();
-      }),
+    pipelines.map((pipeline, index) =>
+      runPipeline(pipeline, { report, stop: stops[index]!.signal }).then(
+        // A later command may have stopped the relay, and then what feeds the relay must stop too.
+        () => stopFirst(index),
+        (error) => {
+          errors.push(error);
+          stopFirst(stops.length);
+        },
+      ),
     ),
   );
   if (errors.length > 0 && !(errors[0] instanceof OutputClosed)) throw errors[0];
@@ -101,6 +109,7 @@ function connect(parts: readonly Part[]): Pipeline[] {
     stages.push(...(part.stages ?? []));
     if (part.sink) finish(part.sink);
     if (part.relay) input = part.relay;
+    if (part.relaySink) finish(part.relaySink);
   }
   const last = parts.at(-1);
   if (input || !last?.sink) finish(recordSink(last?.confirms ?? false));

@@ -34,7 +34,7 @@ async function runSource(source: Source, emit: Emit, stop: AbortSignal): Promise
       await breathe();
       breathed = performance.now();
     }, stop);
-    return { ending: stop.aborted ? 'stopped' : 'complete' };
+    return { ending: stop.aborted || source.stopped ? 'stopped' : 'complete' };
   } catch (error) {
     return { ending: 'failed', error };
   }
@@ -66,6 +66,8 @@ class MarkedFeed implements Feed {
   private readonly positions = new Map<number, unknown>();
   private seq = 0;
   private bytesSinceMark = 0;
+  /** A relay learns only from its own input that it is bounded. */
+  private saidBounded = false;
   private sink: 'absent' | 'present' | 'finished' | 'gone' | 'closed' = 'absent';
   private ending: Ending | undefined;
   private error: unknown;
@@ -151,7 +153,7 @@ class MarkedFeed implements Feed {
       return new Promise(() => {});
     }
     this.bytesSinceMark += batch.bytes.length + 1;
-    if (this.bytesSinceMark >= MARK_BYTES) this.mark(flow);
+    if (this.bytesSinceMark >= MARK_BYTES || (this.source.bounded && !this.saidBounded)) this.mark(flow);
     return flow.outlet.ready();
   }
 
@@ -169,6 +171,7 @@ class MarkedFeed implements Feed {
     const { position, behind } = this.progress.checkpoint();
     if (this.bytesSinceMark > 0) this.seq++;
     this.bytesSinceMark = 0;
+    this.saidBounded = this.source.bounded ?? false;
     this.positions.set(this.seq, position);
     if (this.positions.size > (seeks ? REMEMBERED.seeking : REMEMBERED.other))
       this.positions.delete(this.positions.keys().next().value!);
@@ -178,7 +181,7 @@ class MarkedFeed implements Feed {
       seq: this.seq,
       clock: Math.round(performance.now()),
       seeks,
-      bounded: this.source.bounded ?? false,
+      bounded: this.saidBounded,
       behind,
       holds: [],
       last: this.ending,
