@@ -1,0 +1,65 @@
+import { Trouble } from '../base/errors.ts';
+import { defineCommand, nonEmpty, pair, repeated, toggle, value } from '../cli/declaration.ts';
+import { FILES, KIND_FLAGS, zoneFlags } from '../cli/flags.ts';
+import { Selector } from '../expression/selector.ts';
+import { parseFilter } from '../expression/syntax.ts';
+import { Template } from '../expression/template.ts';
+import { fileSource } from '../files/inputs.ts';
+import { AnnotateStage, type Edit } from '../transform/annotate.ts';
+import { constantsStage } from '../transform/constants.ts';
+
+const keyed =
+  (kind: 'timestamp' | 'uuid' | 'drop') =>
+  (key: string): Edit => ({ kind, key: nonEmpty(key) });
+
+const editFlags = {
+  set: repeated('KEY=TEMPLATE', 'add a field', (text): Edit => {
+    const [key, template] = pair(text);
+    return { kind: 'set', key, template: Template.parse(template) };
+  }),
+  timestamp: repeated('KEY', 'add the present time, in epoch milliseconds', keyed('timestamp')),
+  uuid: repeated('KEY', 'add a random UUID', keyed('uuid')),
+  rename: repeated('OLD=NEW', 'rename a field', (text): Edit => {
+    const [key, to] = pair(text);
+    return { kind: 'rename', key, to: nonEmpty(to) };
+  }),
+  drop: repeated('KEY', 'remove a field', keyed('drop')),
+};
+
+export default defineCommand({
+  name: 'annotate',
+  kind: 'transform',
+  summary: 'add, rename and remove fields',
+  description: `
+Applies its edits to each record in the order given, so a template can use a field that an earlier edit added. If a
+record has the field already, the earlier value moves to _KEY. --set writes text; where its template needs a field
+that a record lacks, that field is not set, and stderr says so once.`,
+  args: [FILES],
+  flags: {
+    ...editFlags,
+    when: value('EXPR', 'change only the records that match this filter', parseFilter),
+    preserveExisting: toggle('leave a field alone if the record has it already'),
+    ...zoneFlags,
+    raw: KIND_FLAGS.transform.raw,
+  },
+  examples: [
+    ['Label and stamp records', 'logkit annotate --set env=prod --timestamp timestamp --uuid key app.json'],
+    ['Flag some of them', "logkit annotate --when 'status>=500' --set 'alert={service} failed' --drop user app.json"],
+  ],
+  sections: { Delivery: 'A record that is sent again gets a new --timestamp and --uuid. Its @id stays the same.' },
+  build({ args, flags, typed, report }) {
+    const edits = typed.flatMap(([key, text]) => editFlags[key as keyof typeof editFlags]?.read([text]) ?? []);
+    if (edits.length === 0) throw new Trouble('give an edit: --set, --timestamp, --uuid, --rename or --drop');
+    const { tz: zone, preserveExisting: preserve } = flags;
+    const when = flags.when && new Selector({ expression: flags.when, zone }, report);
+    const constants = new Map<string, string>();
+    for (const edit of edits)
+      if (edit.kind === 'set' && edit.template.fixed !== undefined)
+        constants.set(edit.key, JSON.stringify(edit.template.fixed));
+    const stage =
+      constants.size === edits.length && !when
+        ? constantsStage([...constants], preserve)
+        : new AnnotateStage({ edits, when, preserve, zone }, report);
+    return { source: fileSource(args, { raw: flags.raw, report }), stages: [stage] };
+  },
+});
