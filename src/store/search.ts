@@ -1,8 +1,11 @@
 // Questions to any store. The store gives a superset of the answer, and the one evaluator decides.
+import { Trouble } from '../base/errors.ts';
+import { nearest } from '../base/nearest.ts';
 import type { Report } from '../base/report.ts';
 import { startOfPeriod, type TimeRange } from '../base/time.ts';
 import { DURATION_UNITS, type Period } from '../base/units.ts';
 import { Zone } from '../base/zone.ts';
+import { requiredLiterals } from '../expression/literals.ts';
 import { MISS, Selector } from '../expression/selector.ts';
 import type { Expression } from '../expression/syntax.ts';
 import { type Found, fromSource, interleave, only } from './found.ts';
@@ -26,6 +29,20 @@ export async function sourceNames(store: Store): Promise<string[]> {
   return store.names ? store.names() : (await store.sources()).map(({ name }) => name);
 }
 
+export class NoSource extends Trouble {}
+
+/** Refuses a source that the store does not have, which is most often a mistyped one. */
+export async function checkSources(store: Store, wanted: readonly string[]): Promise<void> {
+  const names = await sourceNames(store);
+  if (names.length === 0)
+    throw new NoSource(`nothing is stored in ${store.location}. Fill it with logkit to-store, or give --store.`);
+  const absent = wanted.find((name) => !names.includes(name));
+  if (absent === undefined) return;
+  const near = nearest(absent, names);
+  const hint = near.length > 0 ? `Did you mean ${near.join(' or ')}?` : `There are: ${names.slice(0, 20).join(', ')}.`;
+  throw new NoSource(`${store.location} has no source '${absent}'. ${hint}`);
+}
+
 export const sourcesOf = async (store: Store, { sources }: Query): Promise<string[]> =>
   sources ? [...new Set(sources)] : sourceNames(store);
 
@@ -47,7 +64,7 @@ export async function* search(store: Store, query: Query, report: Report, signal
   let left = query.limit ?? Number.POSITIVE_INFINITY;
   if (left === 0) return;
   const { sift, finish } = sieve(query, report);
-  const literals = undefined;
+  const literals = query.expression && requiredLiterals(query.expression);
   async function* matches(source: string): AsyncGenerator<Found> {
     for await (const rows of store.scan(source, { range, order, literals, signal })) {
       signal?.throwIfAborted();

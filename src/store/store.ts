@@ -27,8 +27,8 @@ export interface Scan {
   readonly range: TimeRange;
   readonly order: Order;
   /**
-   * A hint, which a store may ignore. A wanted record's JSON holds one text of each list, in any letter case, unless
-   * it has a `\u` or `\/` escape. The texts are printable ASCII.
+   * A hint, which a store may ignore. A wanted record's JSON holds one text of each list, in any case of its ASCII
+   * letters, unless it has a `\u` escape.
    */
   readonly literals?: readonly (readonly string[])[] | undefined;
   /** Ends the scan, which then throws the signal's reason. */
@@ -83,8 +83,10 @@ export interface Store {
   close(): Promise<void>;
 }
 
+export const isSourceName = (text: string): boolean => /^\w[\w.-]{0,63}$/.test(text);
+
 /** Checks a source's name, which is then safe as a folder, a table and a part of a URL. */
 export function sourceName(text: string): string {
-  if (/^\w[\w.-]{0,63}$/.test(text)) return text;
+  if (isSourceName(text)) return text;
   throw new Trouble("a source's name is 1 to 64 letters, digits, _, - and dots, and does not start with - or a dot");
 }

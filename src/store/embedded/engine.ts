@@ -1,0 +1,108 @@
+import { existsSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { DuckDBConnection, DuckDBInstance, JS } from '@duckdb/node-api';
+import { reason, Trouble } from '../../base/errors.ts';
+import { MiB } from '../../base/units.ts';
+import { nonce, type StoreFile, Vanished } from './layout.ts';
+
+export class EngineMissing extends Trouble {}
+
+export interface Statement {
+  /** Made of constants and numbers only. Paths and users' texts are in `values`. */
+  sql: string;
+  values?: Record<string, string | string[]>;
+  /** Those that it reads. */
+  files: readonly StoreFile[];
+  signal?: AbortSignal | undefined;
+}
+
+/** DuckDB, in memory, as the reader and writer of Parquet. */
+export class Engine {
+  private readonly running = new Map<DuckDBConnection, Promise<unknown>>();
+
+  private constructor(
+    private readonly duckdb: typeof import('@duckdb/node-api'),
+    private readonly instance: DuckDBInstance,
+  ) {}
+
+  /** What does not fit in its memory goes to the folder `spill`, which it makes if it has to. */
+  static async start(threads: number, spill = join(tmpdir(), `logkit-${nonce()}${nonce()}`)): Promise<Engine> {
+    const duckdb = await import('@duckdb/node-api').catch((error) => {
+      throw new EngineMissing(
+        'searching and compacting a store need the optional package @duckdb/node-api, which did not load ' +
+          `(${reason(error).split('\n')[0]}). Install logkit again with --include=optional.`,
+      );
+    });
+    const instance = await duckdb.DuckDBInstance.create(':memory:', {
+      autoinstall_known_extensions: 'false',
+      autoload_known_extensions: 'false',
+      enable_external_file_cache: 'false',
+      memory_limit: '400MiB',
+      temp_directory: spill,
+      threads: String(threads),
+    });
+    return new Engine(duckdb, instance);
+  }
+
+  async rows({ sql, values = {}, files, signal }: Statement): Promise<JS[][]> {
+    const connection = await this.instance.connect();
+    const interrupt = () => connection.interrupt();
+    signal?.addEventListener('abort', interrupt);
+    try {
+      signal?.throwIfAborted();
+      const bound = Object.entries(values).map(([name, value]) => [
+        name,
+        Array.isArray(value) ? this.duckdb.listValue(value) : value,
+      ]);
+      const result = connection.runAndReadAll(sql, Object.fromEntries(bound));
+      this.running.set(connection, result);
+      return (await result).getRowsJS();
+    } catch (error) {
+      signal?.throwIfAborted();
+      if (files.some(({ path }) => !existsSync(path))) throw new Vanished();
+      throw new Trouble(`DuckDB failed on ${files[0]?.path}: ${reason(error).split('\n')[0]}`);
+    } finally {
+      signal?.removeEventListener('abort', interrupt);
+      this.running.delete(connection);
+      connection.closeSync();
+    }
+  }
+
+  async close(): Promise<void> {
+    for (const connection of this.running.keys()) connection.interrupt();
+    await Promise.allSettled(this.running.values());
+    this.instance.closeSync();
+  }
+}
+
+/** DuckDB takes every path as a glob. */
+export const literalPath = (path: string): string => path.replace(/[*?[]/g, '[$&]');
+
+export const KEY = 'time, stream, position, digest';
+
+/** A subquery for all the rows of some files, copies included, with the columns of a table. */
+export function rowsIn(files: readonly StoreFile[]): Omit<Statement, 'signal'> {
+  const [tables, segments] = ['table', 'segment'].map((kind) => files.filter((file) => file.kind === kind)) as [
+    StoreFile[],
+    StoreFile[],
+  ];
+  const parts: string[] = [];
+  const values: Record<string, string[]> = {};
+  if (tables.length > 0) {
+    values.tables = tables.map(({ path }) => literalPath(path));
+    parts.push(`SELECT ${KEY}, arrival, record FROM read_parquet($tables, hive_partitioning = false)`);
+  }
+  if (segments.length > 0) {
+    values.segments = segments.map(({ path }) => literalPath(path));
+    const longest = segments.reduce((most, { raw }) => Math.max(most, raw), MiB) + 16;
+    parts.push(`
+      SELECT ${KEY}, parse_filename(filename)[:19]::BIGINT AS arrival,
+        CASE WHEN contains(record, chr(1)) OR contains(record, chr(2))
+          THEN replace(replace(record, chr(1), chr(9)), chr(2), chr(13)) ELSE record END AS record
+      FROM read_csv($segments, auto_detect = false, header = false, delim = '\t', quote = '', escape = '',
+        filename = true, hive_partitioning = false, max_line_size = ${longest}, buffer_size = ${longest},
+        columns = {time: 'BIGINT', stream: 'BIGINT', position: 'BIGINT', digest: 'INTEGER', record: 'VARCHAR'})`);
+  }
+  return { sql: `(${parts.join(' UNION ALL ')})`, values, files };
+}

@@ -1,0 +1,61 @@
+// Rows as lines of text, as segments hold them: time, stream, position, digest and record, with tabs between.
+import { Batch } from '../../pipe/batch.ts';
+import type { StoredRows } from '../store.ts';
+import type { Key } from './key.ts';
+
+const TAB = 0x09;
+const NEWLINE = 0x0a;
+const ZERO = 0x30;
+
+/** Where a row stands in the order of its partition. */
+export interface Place extends Key {
+  time: number;
+}
+
+export interface Row extends Place {
+  /** The record is in `bytes` from `start` to `end`, with its newline. */
+  bytes: Buffer;
+  start: number;
+  end: number;
+}
+
+export const compare = (a: Place, b: Place): number =>
+  a.time - b.time || a.stream - b.stream || a.position - b.position || a.digest - b.digest;
+
+export function parseRows(bytes: Buffer): Row[] {
+  const rows: Row[] = [];
+  let at = 0;
+  const number = () => {
+    let value = 0;
+    for (; at < bytes.length && bytes[at] !== TAB; at++) value = value * 10 + (bytes[at]! - ZERO);
+    at++;
+    return value;
+  };
+  while (at < bytes.length) {
+    const row = { time: number(), stream: number(), position: number(), digest: number(), bytes, start: at, end: 0 };
+    at = row.end = bytes.indexOf(NEWLINE, at) + 1;
+    if (at === 0) break;
+    rows.push(row);
+  }
+  return rows;
+}
+
+/** The rows in their order, in batches of bounded size. */
+export function* batchesOf(rows: readonly Row[], mostRows = 2048, mostBytes = 1 << 20): Generator<StoredRows> {
+  for (let from = 0, to = 0; from < rows.length; from = to) {
+    let size = 0;
+    for (; to < rows.length && to - from < mostRows && size < mostBytes; to++) size += rows[to]!.end - rows[to]!.start;
+    const bytes = Buffer.allocUnsafe(size);
+    const ends = new Int32Array(to - from);
+    const times = new Float64Array(to - from);
+    const keys: string[] = [];
+    for (let at = 0, length = 0; at < ends.length; at++) {
+      const row = rows[from + at]!;
+      length += row.bytes.copy(bytes, length, row.start, row.end);
+      ends[at] = length;
+      times[at] = row.time;
+      keys.push(`${row.stream}:${row.position}:${row.digest}`);
+    }
+    yield { batch: new Batch(bytes, ends), times, keys };
+  }
+}

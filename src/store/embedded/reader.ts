@@ -1,0 +1,132 @@
+import { statSync } from 'node:fs';
+import type { Report } from '../../base/report.ts';
+import type { TimeRange } from '../../base/time.ts';
+import { type Engine, KEY, literalPath, rowsIn } from './engine.ts';
+import { isSound, overlaps, type Partition, type StoreFile, withFiles } from './layout.ts';
+import { parseRows, type Row } from './lines.ts';
+
+/** A row group: the part of a table that is read at a time. */
+export interface Group {
+  /** The numbers of its first and last rows in the table. */
+  readonly from: number;
+  readonly to: number;
+  readonly first: number;
+  readonly last: number;
+}
+
+/** Conditions on a table's rows, all of which must hold. */
+export interface Where {
+  readonly terms: readonly string[];
+  readonly values?: Record<string, string>;
+}
+
+const MAX_LITERALS = 16;
+const MAX_CHECKED = 50_000;
+const TABLE = 'read_parquet($table, hive_partitioning = false, file_row_number = true)';
+
+export function inRange({ since, until }: TimeRange): string[] {
+  const bounds = [
+    Number.isFinite(since) && `time >= ${Math.ceil(since)}`,
+    Number.isFinite(until) && `time < ${Math.ceil(until)}`,
+  ];
+  return bounds.filter((bound) => bound !== false);
+}
+
+export function withLiterals(literals: readonly (readonly string[])[]): Where {
+  const values: Record<string, string> = {};
+  const holds = (text: string) => {
+    const name = `text${Object.keys(values).length}`;
+    values[name] = text.toLowerCase();
+    return `contains(${/[a-z]/i.test(text) ? 'lower(record)' : 'record'}, $${name})`;
+  };
+  const lists = literals.filter((texts) => texts.length > 0 && texts.length <= MAX_LITERALS).slice(0, 4);
+  const all = lists.map((texts) => `(${texts.map(holds).join(' OR ')})`).join(' AND ');
+  return { terms: all ? [`(escaped OR ${all})`] : [], values };
+}
+
+const clause = (terms: readonly string[]) => terms.join(' AND ') || 'true';
+
+/** Reads the files of a store through DuckDB. Each method throws `Vanished` if its file has gone. */
+export class Reader {
+  private readonly checked = new Set<string>();
+
+  constructor(
+    readonly engine: Engine,
+    readonly report: Report,
+  ) {}
+
+  /** Parquet, as DuckDB writes it, has no checksums, and a changed bit could pass for data. */
+  async isSound(file: StoreFile): Promise<boolean> {
+    const version = `${file.path} ${statSync(file.path, { throwIfNoEntry: false })?.ctimeMs}`;
+    if (this.checked.has(version)) return true;
+    if (!(await isSound(file, this.report))) return false;
+    if (this.checked.size >= MAX_CHECKED) this.checked.clear();
+    this.checked.add(version);
+    return true;
+  }
+
+  /** Oldest first; none if the table is damaged. */
+  async groups(table: StoreFile, signal?: AbortSignal): Promise<Group[]> {
+    if (!(await this.isSound(table))) return [];
+    const sql = `SELECT row_group_num_rows, stats_min_value, stats_max_value FROM parquet_metadata($table)
+      WHERE path_in_schema = 'time' ORDER BY row_group_id`;
+    let rows = 0;
+    return (await this.ask(table, sql, {}, signal)).map(([count, first, last]) => {
+      const from = rows;
+      rows += Number(count);
+      return { from, to: rows - 1, first: Number(first), last: Number(last) };
+    });
+  }
+
+  /** DuckDB hands a group over as one text, since a call for each value would cost more than all the rest. */
+  async rows(table: StoreFile, { from, to }: Group, where: Where, signal?: AbortSignal): Promise<Row[]> {
+    const sql = `SELECT encode(string_agg(concat_ws(chr(9), ${KEY}, record), chr(10)) || chr(10)) FROM ${TABLE}
+      WHERE ${clause([`file_row_number BETWEEN ${from} AND ${to}`, ...where.terms])}`;
+    const bytes = (await this.ask(table, sql, where.values, signal))[0]?.[0];
+    return bytes instanceof Uint8Array ? parseRows(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)) : [];
+  }
+
+  /** Those of some groups that have a wanted row, found in one pass on all cores. */
+  async probe(table: StoreFile, groups: readonly Group[], where: Where, signal?: AbortSignal): Promise<Group[]> {
+    if (groups.length === 0) return [];
+    const numbers = groups.flatMap(({ from, to }) => [from, to]);
+    const among = `file_row_number BETWEEN ${Math.min(...numbers)} AND ${Math.max(...numbers)}`;
+    const sql = `SELECT min(file_row_number), max(file_row_number) FROM ${TABLE}
+      WHERE ${clause([among, ...where.terms])} GROUP BY file_row_number // 2048`;
+    const spans = await this.ask(table, sql, where.values, signal);
+    return groups.filter(({ from, to }) => spans.some(([least, most]) => Number(least) <= to && Number(most) >= from));
+  }
+
+  /** The names of the segments, from `floor` on, whose rows a table holds. */
+  async arrivals(table: StoreFile, floor: string): Promise<string[]> {
+    if (!(await this.isSound(table))) return [];
+    const sql = `SELECT DISTINCT arrival FROM ${TABLE} WHERE arrival >= $floor::BIGINT`;
+    return (await this.ask(table, sql, { floor })).map(([arrival]) => String(arrival));
+  }
+
+  /** The start of each step that has rows, and how many it has. */
+  counts(partition: Partition, range: TimeRange, step: number, signal?: AbortSignal): Promise<[number, number][]> {
+    return withFiles(partition, async (listed) => {
+      const files: StoreFile[] = [];
+      for (const file of listed) if (overlaps(file, range) && (await this.isSound(file))) files.push(file);
+      signal?.throwIfAborted();
+      files.sort((a, b) => a.first - b.first);
+      const noCopies = files.every((file, at) => file.kind === 'table' && file.first > (files[at - 1]?.last ?? -1));
+      const stepOf = (time: number) => time - (time % step);
+      const whole = ({ first, last }: StoreFile) =>
+        first >= range.since && last < range.until && stepOf(first) === stepOf(last);
+      if (noCopies && files.every(whole)) return files.map(({ first, rows }) => [stepOf(first), rows]);
+      const { sql: all, values } = rowsIn(files);
+      const sql = `SELECT time - time % ${step}, count(*)
+        FROM (SELECT ${noCopies ? 'time' : `DISTINCT ${KEY}`} FROM ${all} WHERE ${clause(inRange(range))}) GROUP BY 1`;
+      return (await this.engine.rows({ sql, values, files, signal })).map(([start, rows]) => [
+        Number(start),
+        Number(rows),
+      ]);
+    });
+  }
+
+  private ask(table: StoreFile, sql: string, values: Where['values'], signal?: AbortSignal) {
+    return this.engine.rows({ sql, values: { ...values, table: literalPath(table.path) }, files: [table], signal });
+  }
+}

@@ -1,0 +1,128 @@
+// Reads partitions in order of time, by merging their files a piece at a time.
+import type { Scan, StoredRows } from '../store.ts';
+import { filesOf, overlaps, type Partition, type StoreFile, Vanished } from './layout.ts';
+import { batchesOf, compare, type Place, type Row } from './lines.ts';
+import { type Group, inRange, type Reader, type Where, withLiterals } from './reader.ts';
+import { readSegment } from './segment.ts';
+
+/** A file, as it is being read. */
+interface Run {
+  /** None of the rows still to come is before this. Undefined once there are no more. */
+  edge: Place | undefined;
+  next(): Promise<Row[]>;
+}
+
+export class Scanner {
+  private readonly sign: number;
+  private readonly where: Where;
+  private readonly narrows: boolean;
+  /** Whether the latest group had no wanted row. The next ones are then probed together before any is fetched. */
+  private barren = false;
+  private readonly order = (a: Place, b: Place) => this.sign * compare(a, b);
+
+  constructor(
+    private readonly reader: Reader,
+    private readonly scan: Scan,
+  ) {
+    this.sign = scan.order === 'oldest' ? 1 : -1;
+    const { terms, values } = withLiterals(scan.literals ?? []);
+    this.where = { terms: [...inRange(scan.range), ...terms], values };
+    this.narrows = terms.length > 0;
+  }
+
+  /** If a file vanishes, it lists the partition again and goes on after the last row that it gave. */
+  async *read(partition: Partition): AsyncGenerator<StoredRows> {
+    let given: Place | undefined;
+    const isNew = (row: Row) => {
+      if (given && this.order(row, given) <= 0) return false;
+      given = row;
+      return true;
+    };
+    for (;;) {
+      const rest = given && (this.sign > 0 ? { since: given.time } : { until: given.time + 1 });
+      const range = { ...this.scan.range, ...rest };
+      const runs = (await filesOf(partition))
+        .filter((file) => overlaps(file, range))
+        .map((file) => (file.kind === 'table' ? this.table(file, range) : this.segment(file)));
+      try {
+        for await (const rows of this.merge(runs)) yield* batchesOf(rows.filter(isNew));
+        return;
+      } catch (error) {
+        if (!(error instanceof Vanished)) throw error;
+      }
+    }
+  }
+
+  private async *merge(runs: Run[]): AsyncGenerator<Row[]> {
+    const nearest = () => {
+      let best: Run | undefined;
+      for (const run of runs) if (run.edge && (!best || this.order(run.edge, best.edge!) < 0)) best = run;
+      return best;
+    };
+    let pool: Row[] = [];
+    for (let run = nearest(); run; ) {
+      // Reading as much again as waits in the pool keeps the sorting linear when many files overlap.
+      const pieces = [pool];
+      for (let wanted = Math.max(1, pool.length / 2); run && wanted > 0; run = nearest()) {
+        this.scan.signal?.throwIfAborted();
+        const rows = await run.next();
+        pieces.push(this.sign > 0 ? rows : rows.reverse());
+        wanted -= rows.length;
+      }
+      pool = pieces.flat().sort(this.order);
+      const edge = run?.edge;
+      const waiting = edge ? pool.findIndex((row) => this.order(row, edge) > 0) : -1;
+      yield pool.splice(0, waiting < 0 ? pool.length : waiting);
+    }
+  }
+
+  private edgeOf({ first, last }: { first: number; last: number }): Place {
+    return { time: this.sign > 0 ? first : last, stream: -this.sign * Number.MAX_VALUE, position: 0, digest: 0 };
+  }
+
+  private segment(file: StoreFile): Run {
+    const { since, until } = this.scan.range;
+    const run: Run = {
+      edge: this.edgeOf(file),
+      next: async () => {
+        run.edge = undefined;
+        return (await readSegment(file, this.reader.report)).filter(({ time }) => time >= since && time < until);
+      },
+    };
+    return run;
+  }
+
+  private table(file: StoreFile, range: Scan['range']): Run {
+    const { reader, where } = this;
+    const { signal } = this.scan;
+    let groups: Group[] | undefined;
+    let probed = !this.narrows;
+    let ahead: Promise<Row[]> | undefined;
+    const run: Run = {
+      edge: this.edgeOf(file),
+      next: async () => {
+        const started = groups !== undefined;
+        groups ??= (await reader.groups(file, signal))
+          .filter((group) => overlaps(group, range))
+          .sort((a, b) => this.sign * (a.from - b.from));
+        if (this.barren && !probed && !ahead) {
+          groups = await reader.probe(file, groups, where, signal);
+          probed = true;
+        }
+        const group = groups.shift();
+        const rows = group ? (await (ahead ?? reader.rows(file, group, where, signal))).sort(compare) : [];
+        // A word that is rare in one table is likely to be rare in the next.
+        this.barren = rows.length === 0 || (this.barren && probed && groups.length === 0);
+        const next = groups[0];
+        // A reader that wants a second group will probably want a third.
+        ahead = next && started && !this.barren ? reader.rows(file, next, where, signal) : undefined;
+        ahead?.catch(() => {});
+        // The last row read is the nearer edge where many groups have the same time.
+        const edges = next ? [this.edgeOf(next), ...rows.slice(this.sign > 0 ? -1 : 0).slice(0, 1)] : [];
+        run.edge = edges.sort(this.order).at(-1);
+        return rows;
+      },
+    };
+    return run;
+  }
+}
