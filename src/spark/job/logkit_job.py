@@ -1,0 +1,164 @@
+"""The Structured Streaming job: one query stores the events of a Kafka topic in HBase, and another their windows.
+
+`logkit spark submit` starts it, with its plan as JSON in the one argument.
+"""
+
+import json
+import re
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from time import monotonic
+
+from pyspark.errors import PySparkException
+from pyspark.sql import Column, DataFrame, Row, SparkSession
+from pyspark.sql import functions as f
+from pyspark.sql.streaming.query import StreamingQuery
+
+from logkit_hbase import Cell, Table, TroubleError, say
+from logkit_record import END_OF_TIME
+from logkit_rows import MEASURE, Job, Windows, event_cells, measure, window_cells
+
+# A percentile's rank is exact up to half this many values, and beyond that off by at most one part in this many.
+ACCURACY = 20_000
+REMIND_SECONDS = 60
+LEFT_OUT = {
+    "timeless": "events with no time, stored under the time of their arrival",
+    "future": "events dated ahead of their arrival by over half of --lateness",
+    "late": "events, or repeats of them, that came later than --lateness",
+    "skipped": "values of --of that are not numbers",
+}
+
+
+def client_settings(path: str | None) -> dict[str, str]:
+    """Kafka's own properties. In cluster mode Spark has copied the file to the driver's folder."""
+    if path is None:
+        return {}
+    file = Path(path) if Path(path).exists() else Path(Path(path).name)
+    text = re.sub(r"\\\n\s*", "", file.read_text("utf-8-sig"))
+    settings = re.findall(r"^[ \t]*([\w.-]+)[ \t]*[=:][ \t]*(.*?)[ \t]*$", text, re.MULTILINE)
+    return {f"kafka.{name}": value for name, value in settings}
+
+
+def messages_of(spark: SparkSession, job: Job) -> DataFrame:
+    options = {**client_settings(job["kafkaConfig"]), **job["kafka"]}
+    return (
+        spark.readStream.format("kafka")
+        .options(**options)
+        .load()
+        .select(
+            "value",
+            f.concat_ws(":", "topic", "partition", "offset").alias("place"),
+            f.unix_millis("timestamp").alias("arrival"),
+        )
+    )
+
+
+def sums_of(messages: DataFrame, plan: str, windows: Windows) -> DataFrame:
+    question = windows["question"]
+    # Otherwise the optimizer may call it once for each use of its result.
+    measured = f.udf(partial(measure, plan), MEASURE, useArrow=False).asNondeterministic()
+    arrival = f.least("arrival", f.unix_millis(f.current_timestamp()))
+    ranks = [max(0.0, percent / 100 - 1e-12) for percent in question["percentiles"]]
+
+    def figures(at: int) -> Column:
+        number = f.col("numbers")[at]
+        basics = [f.sum(number), f.min(number), f.max(number), f.avg(number)]
+        return f.struct(*basics, f.percentile_approx(number, ranks, ACCURACY)).alias(f"of{at}")
+
+    window = f.window("at", f"{question['window']} milliseconds", startTime=f"{windows['offset']} milliseconds")
+    sums = [f"of{at}" for at in range(len(question["of"]))]
+    return (
+        messages.select(measured("value", "place", arrival).alias("event"))
+        .select("event.*")
+        .observe(
+            "left_out",
+            *(f.count_if(f.col("aside") == why).alias(why) for why in ("timeless", "future")),
+            f.sum("skipped").alias("skipped"),
+        )
+        .where(f.col("aside") == "")
+        .select(f.timestamp_millis("time").alias("at"), "key", "group", "numbers")
+        .withWatermark("at", f"{windows['lateness']} milliseconds")
+        .dropDuplicates(["at", "key"])
+        .groupBy(window, "group")
+        .agg(f.count("*").alias("count"), *map(figures, range(len(sums))))
+        .select(f.unix_millis("window.start"), "group", "count", *sums)
+    )
+
+
+def start(
+    job: Job, name: str, rows: DataFrame, table: Table, cells: Callable[[Iterable[Row]], Iterator[Cell]]
+) -> StreamingQuery:
+    """The executors write each batch. One that is run again after a failure overwrites the same rows."""
+    writer = (
+        rows.writeStream.queryName(name)
+        .outputMode("update")
+        .option("checkpointLocation", f"{job['checkpoint']}/{name}")
+        .foreachBatch(lambda batch, _: batch.foreachPartition(lambda part: table.put(cells(part))))
+    )
+    # A pool each, so that a long batch of windows does not hold the events up.
+    rows.sparkSession.sparkContext.setLocalProperty("spark.scheduler.pool", name)
+    if job["interval"] is None:
+        return writer.trigger(availableNow=True).start()
+    return writer.trigger(processingTime=f"{job['interval']} milliseconds").start()
+
+
+class Tally:
+    """Says what the windows have left out, as it first happens and then once a minute while it goes on."""
+
+    def __init__(self, query: StreamingQuery) -> None:
+        self.query = query
+        self.batch = -1
+        self.counts: Counter[str] = Counter()
+        self.said: dict[str, tuple[int, float]] = {}
+
+    def update(self, *, last: bool) -> None:
+        for report in self.query.recentProgress:
+            progress = json.loads(report.json)
+            if progress["batchId"] > self.batch and progress["numInputRows"] > 0:
+                self.batch = progress["batchId"]
+                observed = progress.get("observedMetrics", {}).get("left_out", {})
+                self.counts.update({why: count or 0 for why, count in observed.items()})
+                self.counts["late"] += sum(step["numRowsDroppedByWatermark"] for step in progress["stateOperators"])
+        for why, count in self.counts.items():
+            told, due = self.said.get(why, (0, 0.0))
+            if count > told and (last or monotonic() > due):
+                say(f"left out of the windows so far: {count} ({LEFT_OUT[why]})")
+                self.said[why] = count, monotonic() + REMIND_SECONDS
+
+
+def run(plan: str) -> None:
+    job: Job = json.loads(plan)
+    events = Table(job["gateway"], job["table"])
+    events.prepare(job["ttl"])
+    spark = SparkSession.builder.appName(job["name"]).getOrCreate()
+    start(job, "events", messages_of(spark, job), events, partial(event_cells, job))
+    tally = None
+    if windows := job["windows"]:
+        question = windows["question"]
+        results = Table(job["gateway"], windows["table"])
+        results.prepare(job["ttl"])
+        # Of two cells the later counts, and one dated at the end of time never expires.
+        results.put([(b"question", json.dumps(question).encode(), END_OF_TIME)])
+        sums = sums_of(messages_of(spark, job), plan, windows)
+        tally = Tally(start(job, f"windows-{question['id']}", sums, results, partial(window_cells, question)))
+    say(f"reading {job['kafka']['subscribe']} into {job['table']}, with its checkpoint in {job['checkpoint']}")
+    running = True
+    while running:
+        running = bool(spark.streams.active)
+        if spark.streams.awaitAnyTermination(5):
+            spark.streams.resetTerminated()
+            running = bool(spark.streams.active)
+        if tally:
+            tally.update(last=not running)
+    spark.stop()
+
+
+if __name__ == "__main__":
+    try:
+        run(sys.argv[1])
+    except (TroubleError, PySparkException) as error:
+        say(str(error).partition("\n")[0])
+        sys.exit(2)
