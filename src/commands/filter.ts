@@ -1,17 +1,21 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { isatty } from 'node:tty';
 import { Trouble } from '../base/errors.ts';
 import { compileRegex } from '../base/regex.ts';
+import type { Report } from '../base/report.ts';
 import { escapeRegex } from '../base/text.ts';
 import { parseTimeRange } from '../base/time.ts';
 import { parseCount, within } from '../base/units.ts';
 import { defineCommand, nonEmpty, repeated, toggle, value } from '../cli/declaration.ts';
 import { eventFlags, FILES, KIND_FLAGS, rangeFlags } from '../cli/flags.ts';
+import { parseFlags, parseOptions, seekFlags } from '../cli/parse-flags.ts';
 import { countStage, FilterStage } from '../expression/filter-stage.ts';
+import { highlightsOf } from '../expression/highlights.ts';
 import { Selector } from '../expression/selector.ts';
 import { type Expression, parseFilter } from '../expression/syntax.ts';
 import { Template } from '../expression/template.ts';
-import { fileSource } from '../files/inputs.ts';
+import { fileSource, tableStages } from '../files/inputs.ts';
+import { recordView, showsText } from '../output/record-view.ts';
 import { templateView } from '../output/template-view.ts';
 import { textSink } from '../pipe/stdio.ts';
 
@@ -21,6 +25,16 @@ const inMessage = (pattern: string): Expression => ({
   field: 'message',
   pattern: compileRegex(pattern) && pattern,
 });
+
+const isFile = (path: string) => existsSync(path) && !statSync(path).isDirectory();
+
+/** A word can be both a filter and a file, so it stops only where going on would hang or fail. */
+function hintIfFile([first, ...rest]: string[], report: Report): void {
+  if (!isFile(first!)) return;
+  const hint = `${first} is a file, and the filter comes first: logkit filter EXPR ${first}`;
+  if (rest.length === 0 ? isatty(0) : !rest.every((path) => path === '-' || existsSync(path))) throw new Trouble(hint);
+  report.warn(`${hint}. To search for its name, use -e.`);
+}
 
 export default defineCommand({
   name: 'filter',
@@ -38,7 +52,8 @@ Passes on, unchanged, the records that match a filter such as
     word "a phrase"   in any value but file and the @ keys, whatever its case
     and or not ( )    terms side by side mean and
 
-A test of a field that is absent is false, so != and !~ are true. A quoted value is text even if it looks like a
+A field that a record lacks is read from its message, as parse would read it, and the text in FILE arguments is
+merged into whole events. A test of a field that is absent is false, so != and !~ are true. A quoted value is text even if it looks like a
 number. With -e, --regex or -F, every argument is a file, and a record passes if any of them matches.`,
   args: [{ name: '[EXPR]', help: 'the filter' }, FILES],
   flags: {
@@ -54,40 +69,52 @@ number. With -e, --regex or -F, every argument is a file, and a record passes if
     before: value('N', 'also keep N events before each match', events, { short: 'B' }),
     context: value('N', 'also keep N events before and after each match', events, { short: 'C' }),
     ...rangeFlags,
+    ...seekFlags,
+    ...parseFlags,
     exitStatus: toggle('exit 1 if nothing matches'),
     ...eventFlags,
     raw: KIND_FLAGS.transform.raw,
+    output: KIND_FLAGS.transform.output,
   },
   examples: [
     ['Whole events that mention a word', 'logkit filter timeout app.log'],
+    ['Errors with their stack traces, and two events around each', "logkit filter 'level>=ERROR' -C 2 app.log"],
     ['Slow or failed requests', "logkit filter 'status>=500 or latency_ms>1000' app.json"],
     ['Count the warnings and worse', "logkit filter -c 'level>=WARN' app.json"],
   ],
-  build({ args, flags, report, terminal }) {
-    const { tz: zone, ignoreCase, invert, exitStatus, raw } = flags;
-    const range = parseTimeRange(flags.since, flags.until, zone);
+  async build({ args, flags, report, terminal }) {
+    const { ignoreCase, invert, exitStatus, raw } = flags;
+    const options = parseOptions(flags);
+    const range = parseTimeRange(flags.since, flags.until, options.zone);
     const terms = [...flags.expression, ...flags.regex, ...flags.fixed];
     const files = [...args];
-    if (terms.length === 0 && args[0] !== undefined && !(range && existsSync(args[0])))
+    if (terms.length === 0 && args[0] !== undefined && !(range && isFile(args[0]))) {
+      hintIfFile(args, report);
       terms.push(parseFilter(files.shift()!));
-    if (terms.length === 0 && !range) throw new Trouble("give a filter, as in: logkit filter 'level>=WARN' app.log");
-    if (files.length === 0 && args.length === 1 && existsSync(args[0]!) && isatty(0)) {
-      throw new Trouble(`${args[0]} is a file, and the filter comes first: logkit filter EXPR ${args[0]}`);
     }
+    if (terms.length === 0 && !range) throw new Trouble("give a filter, as in: logkit filter 'level>=WARN' app.log");
     const any: Expression | undefined = terms.length > 1 ? { kind: 'or', terms } : terms[0];
     const expression: Expression | undefined = any && invert ? { kind: 'not', term: any } : any;
-    const context = flags.count ? {} : { before: flags.before ?? flags.context, after: flags.after ?? flags.context };
-    const stage = new FilterStage(
-      new Selector({ expression, range, ignoreCase, zone }, report),
-      { exitStatus, ...context },
+    const selector = new Selector({ ...options, expression, range, ignoreCase }, report);
+    const { before = flags.context, after = flags.context } = flags.count ? { before: 0, after: 0 } : flags;
+    const source = fileSource(files, {
+      ...options,
+      raw,
       report,
-    );
-    const source = fileSource(files, { raw, report, events: !flags.lines });
-    if (!flags.count) return { source, stages: [stage] };
-    return {
-      source,
-      stages: [stage, countStage(report)],
-      sink: textSink(templateView(Template.parse('{count}'), zone, terminal, report)),
-    };
+      events: !flags.lines,
+      range: flags.noSeek ? undefined : range,
+      sieve: before || after ? undefined : selector.sieve,
+    });
+    const stages = [
+      ...tableStages(source, raw, report),
+      new FilterStage(selector, { exitStatus, before, after }, report),
+    ];
+    if (flags.count) {
+      const view = templateView(Template.parse('{count}'), options.zone, terminal, report);
+      return { source, stages: [...stages, countStage(report)], sink: textSink(view) };
+    }
+    if (!showsText(flags.output, terminal)) return { source, stages };
+    const highlights = expression ? highlightsOf(expression, ignoreCase) : [];
+    return { source, stages, sink: textSink(await recordView({ highlights })) };
   },
 });

@@ -9,6 +9,7 @@ import type { ParseOptions } from '../parse/line-parser.ts';
 import type { Batch } from '../pipe/batch.ts';
 import { LogRecord } from '../pipe/record.ts';
 import { compileFilter, type EvaluateOptions, type Predicate, riskyPatterns } from './evaluate.ts';
+import { sieveFor } from './sieve.ts';
 import { type Expression, fieldsOf } from './syntax.ts';
 
 export const MISS = 0;
@@ -27,6 +28,7 @@ export class Selector {
   private readonly risky: string[];
   private readonly watch: FieldWatch;
   private readonly cursor: EventCursor;
+  private readonly pattern: RegExp | undefined;
   private timeless = 0;
 
   constructor(
@@ -35,18 +37,22 @@ export class Selector {
   ) {
     const { expression } = selection;
     this.matches = expression ? compileFilter(expression, selection) : () => true;
-    this.risky = expression ? riskyPatterns(expression) : [];
+    this.risky = [...(expression ? riskyPatterns(expression) : []), ...(selection.own ? [selection.own.source] : [])];
+    this.pattern = expression && sieveFor(expression);
     this.cursor = new EventCursor({ ...selection, zone: selection.zone ?? Zone.local }, report);
-    this.watch = new FieldWatch(expression ? fieldsOf(expression) : [], report, this.cursor);
+    this.watch = new FieldWatch(expression ? fieldsOf(expression) : [], report);
   }
+
+  /** For `fileSource`. It lets everything through until each field has been seen, so that the hints stay true. */
+  readonly sieve = (): RegExp | undefined => (this.watch.isSatisfied ? this.pattern : undefined);
 
   /** For each record, `MISS`, `HIT` or `STUCK`. */
   judge(batch: Batch): Uint8Array {
-    this.watch.see(batch);
     const record = this.cursor.open(batch);
     const verdicts = new Uint8Array(batch.count);
     const judgeOne = (number: number) => {
       record.number = number;
+      this.watch.look(record);
       verdicts[number] = this.matches(record) && this.inRange(record) ? HIT : MISS;
     };
     if (this.risky.length === 0) {
@@ -95,13 +101,22 @@ export class FieldWatch {
     this.unseen = [...new Set(fields)];
   }
 
+  get isSatisfied(): boolean {
+    return this.unseen.length === 0;
+  }
+
   see(batch: Batch): void {
-    if (this.unseen.length === 0) return;
-    for (const record = this.cursor?.open(batch) ?? new LogRecord(batch); this.unseen.length > 0 && record.next(); ) {
-      this.unseen = this.unseen.filter((field) => record.json(field) === undefined);
-      if (record.number < 10 && this.names.size < MAX_NAMES)
-        for (const key of record.keys()) this.names.add(detached(key));
-    }
+    if (this.isSatisfied) return;
+    for (const record = this.cursor?.open(batch) ?? new LogRecord(batch); !this.isSatisfied && record.next(); )
+      this.look(record);
+  }
+
+  /** Like `see`, for one record that is being read anyway. */
+  look(record: LogRecord | EventCursor): void {
+    if (this.isSatisfied) return;
+    this.unseen = this.unseen.filter((field) => record.json(field) === undefined);
+    if (record.number < 10 && this.names.size < MAX_NAMES)
+      for (const key of record.keys()) this.names.add(detached(key));
   }
 
   finish(): void {

@@ -1,32 +1,39 @@
-import { fstatSync, readSync } from 'node:fs';
-import { open } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { reason, Trouble } from '../base/errors.ts';
 import type { Report } from '../base/report.ts';
 import type { TimeRange } from '../base/time.ts';
-import { KiB } from '../base/units.ts';
-import type { Zone } from '../base/zone.ts';
+import { formatSize, KiB } from '../base/units.ts';
+import { Zone } from '../base/zone.ts';
 import { mergeStages } from '../multiline/stages.ts';
+import { type CsvOptions, CsvStage, isCsvName, opensWithHeader } from '../parse/csv.ts';
+import type { TimeOptions } from '../parse/time-reader.ts';
 import { Batch } from '../pipe/batch.ts';
 import type { Source, Stage } from '../pipe/contracts.ts';
-import { LineReader, type Run } from '../pipe/lines.ts';
+import type { Run } from '../pipe/lines.ts';
 import { originLabel } from '../pipe/wrap.ts';
 import { whyNotText } from './cut.ts';
-import { describe } from './disk.ts';
-import { inflate, isGzip } from './gzip.ts';
 import { streamName } from './identity.ts';
+import { InputBytes } from './input-bytes.ts';
+import { ReadProgress } from './progress.ts';
+import { TimeSeeker } from './seek.ts';
+import { SiftingReader } from './sift.ts';
 
-const CHUNK = 256 * KiB;
+export const CHUNK = 256 * KiB;
 
-export interface InputOptions {
+export interface InputOptions extends Partial<TimeOptions> {
   report: Report;
   /** Takes every line as text. */
   raw?: boolean | undefined;
-  /** Merges the lines of text into whole events. */
+  /** Merges the lines of text into whole events. A command that asks a question gives it, true or false. */
   events?: boolean | undefined;
-  /** The times wanted, and the zone of those that name none. Records outside them may still come. */
+  /** How to read a table. By default a question finds one by its name or its header, and other commands do not. */
+  csv?: CsvOptions | false | undefined;
+  /** The times wanted, in `zone`, so that the rest of a file in order can be skipped. Others may still come. */
   range?: TimeRange | undefined;
-  zone?: Zone | undefined;
+  /** A `Selector`'s `sieve`, so that events which cannot match it can be skipped. */
+  sieve?: (() => RegExp | undefined) | undefined;
+  chunkSize?: number;
+  progress?: ReadProgress | undefined;
 }
 
 /** The source for a command's `FILE` arguments, or undefined if it is to read standard input. */
@@ -35,92 +42,119 @@ export function fileSource(paths: readonly string[], options: InputOptions): Sou
   return {
     bounded: true,
     async run(emit, stop) {
-      const failures: Trouble[] = [];
-      for (const path of paths) {
-        try {
-          for await (const batch of readRecords(path, options)) {
+      const progress = options.events === undefined ? undefined : ReadProgress.of(paths);
+      const failures: Unreadable[] = [];
+      try {
+        for (const path of paths) {
+          for await (const batch of readOrNote(path, { ...options, progress }, failures)) {
             await emit(batch);
             if (stop.aborted) return;
           }
-        } catch (error) {
-          if (!(error instanceof Unreadable)) throw error;
-          failures.push(error);
         }
+      } finally {
+        progress?.erase();
       }
-      // Like grep, it answers from the files that it can read, and still fails.
-      for (const { message } of failures.slice(0, -1)) options.report.warn(message);
-      if (failures.length > 0) throw failures.at(-1);
+      failIfAny(failures, options.report);
     },
   };
 }
 
-class Unreadable extends Trouble {}
+/** What a question puts first, so that a table on standard input is read as one in a file would be. */
+export function tableStages(source: Source | undefined, raw: boolean, report: Report): Stage[] {
+  return source || raw ? [] : [new CsvStage({}, report)];
+}
+
+export class Unreadable extends Trouble {}
+
+/** Like `readRecords`, but a file that cannot be read is added to `failures`. */
+export async function* readOrNote(path: string, options: InputOptions, failures: Unreadable[]): AsyncGenerator<Batch> {
+  try {
+    yield* readRecords(path, options);
+  } catch (error) {
+    if (!(error instanceof Unreadable)) throw error;
+    failures.push(error);
+  }
+}
+
+/** Like grep, a command answers from the files that it can read, and still fails. */
+export function failIfAny(failures: Unreadable[], report: Report): void {
+  for (const { message } of failures.slice(0, -1)) report.warn(message);
+  if (failures.length > 0) throw failures.at(-1);
+}
 
 /** The records of one file, plain or gzip. Lines of text get its `file` and an `@id`; JSON lines stay as they are. */
-export async function* readRecords(path: string, { report, raw, events }: InputOptions): AsyncGenerator<Batch> {
-  const stages = events ? mergeStages({}, report) : [];
-  let reader: LineReader | undefined;
+export async function* readRecords(path: string, options: InputOptions): AsyncGenerator<Batch> {
+  let input: InputBytes | undefined;
+  let plan: Plan | undefined;
   let failure: unknown;
   try {
-    const { key, chunks } = await openBytes(path);
-    for await (const chunk of chunks) {
-      if (!reader) {
-        const problem = whyNotText(chunk);
-        if (problem) throw new Error(problem);
-        const label = key === undefined ? undefined : originLabel('file', resolve(path), streamName(key, chunk));
-        reader = new LineReader({ name: path, report, raw, label });
-      }
-      yield merged(reader.push(chunk), stages);
+    input = await InputBytes.open(path, options.chunkSize ?? CHUNK);
+    if (input.isPlainFile) plan = planFor(path, input, input.at(0, 16 * KiB), options);
+    for await (const chunk of input.chunks(plan?.start, plan?.end)) {
+      plan ??= planFor(path, input, chunk, options);
+      if (plan.end === 0) break;
+      yield merged(plan.reader.push(chunk), plan.stages);
+      options.progress?.reached(path, input.position);
     }
+    options.progress?.reached(path, input.size);
   } catch (error) {
     failure = error;
+  } finally {
+    await input?.close();
   }
-  yield Batch.concat([merged(reader?.end() ?? [], stages), flushed(stages)]);
+  yield plan ? Batch.concat([merged(plan.reader.end(), plan.stages), flushed(plan.stages)]) : Batch.empty;
   if (failure) throw new Unreadable(`cannot read ${path}: ${reason(failure)}`);
 }
 
+/** How one file is to be read. */
+interface Plan {
+  start: number;
+  end: number;
+  reader: SiftingReader;
+  /** For its lines of text. */
+  stages: Stage[];
+}
+
+function planFor(path: string, input: InputBytes, head: Buffer, options: InputOptions): Plan {
+  const { report, raw, events, range, zone = Zone.local, csv = events !== undefined && !raw && {} } = options;
+  const problem = whyNotText(head);
+  if (problem) throw new Error(problem);
+  const label = input.key === undefined ? undefined : originLabel('file', resolve(path), streamName(input.key, head));
+  const table = csv && { ...csv, certain: csv.certain || isCsvName(path) };
+  const tabular = table && (table.certain || opensWithHeader(head.toString('utf8', 0, 16 * KiB)));
+
+  let span = { start: 0, end: Number.POSITIVE_INFINITY };
+  // A table needs its header, and a given year its first line.
+  if (range && label && !tabular && options.year === undefined) {
+    const seeker = new TimeSeeker(input, label, range, { ...options, zone });
+    if (input.isPlainFile) span = seeker.span() ?? span;
+    else if (seeker.excludes(head)) span.end = 0;
+    const skipped = input.size - (Math.min(span.end, input.size) - span.start);
+    if (skipped > 0) report.note(`${path}: skipped ${formatSize(skipped)} outside the range of time`);
+  }
+  // The counts of --verbose need every record.
+  const sieve = tabular || report.verbose ? undefined : options.sieve;
+  return {
+    ...span,
+    reader: new SiftingReader({ name: path, report, raw, label, offset: span.start }, events === true, sieve),
+    stages: tabular ? [new CsvStage(table, report)] : events ? mergeStages({}, report) : [],
+  };
+}
+
+const DOCKER = Buffer.from('{"log":');
+
+/** Docker's lines are JSON, but what they wrap is text. */
 function merged(runs: Run[], stages: Stage[]): Batch {
   const batches = runs.flatMap(({ batch, text }) =>
-    text ? stages.reduce((input, stage) => stage.push(input), batch) : [flushed(stages), batch],
+    text || DOCKER.equals(batch.bytes.subarray(0, DOCKER.length))
+      ? stages.reduce((input, stage) => stage.push(input), batch)
+      : [flushed(stages), batch],
   );
-  return Batch.concat(batches);
+  return batches.length === 1 ? batches[0]! : Batch.concat(batches);
 }
 
 function flushed(stages: Stage[]): Batch {
   const finish = (input: Batch, stage: Stage) =>
     Batch.concat([input.isEmpty ? input : stage.push(input), stage.end?.({ keeps: () => false }) ?? Batch.empty]);
   return stages.reduce(finish, Batch.empty);
-}
-
-/** A file's bytes, inflated if need be. Only a regular file has a key. */
-async function openBytes(path: string): Promise<{ key: string | undefined; chunks: AsyncIterable<Buffer> }> {
-  const file = path === '-' ? undefined : await open(path);
-  const stats = file && fstatSync(file.fd, { bigint: true });
-  async function* raw(): AsyncGenerator<Buffer> {
-    if (!file) return yield* process.stdin;
-    try {
-      for (;;) {
-        const room = Buffer.allocUnsafeSlow(CHUNK);
-        const size = stats?.isFile() ? readSync(file.fd, room) : (await file.read(room)).bytesRead;
-        if (size === 0) return;
-        yield room.subarray(0, size);
-      }
-    } finally {
-      await file.close();
-    }
-  }
-  const rest = raw();
-  const first = await rest.next();
-  async function* all(): AsyncGenerator<Buffer> {
-    try {
-      if (!first.done) yield first.value;
-      yield* rest;
-    } finally {
-      await rest.return(undefined);
-    }
-  }
-  return {
-    key: stats?.isFile() ? describe(path, stats).key : undefined,
-    chunks: !first.done && isGzip(first.value) ? inflate(all()) : all(),
-  };
 }

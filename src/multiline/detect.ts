@@ -1,30 +1,50 @@
 import { CLOSES, JOINS, type Rule, STARTS } from './rules.ts';
 import { type Continues, traceFollower } from './traces.ts';
 
-const DATE = String.raw`\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}[ T:,]|\d\d-\d\d \d\d:|\d{6,8}[- T]\d\d:?\d\d`;
+const DATE = String.raw`\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}[ T:,]|\d\d-\d\d \d\d:|\d{6,8}[- T](?:\d\d?:\d|\d{4})`;
 const LEVEL = 'TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|SEVERE|CRITICAL|FATAL';
+const ACCESS = String.raw`[^\s[][^[]{0,200}\[\d\d/\w{3}/\d{4}:[^\]]{1,20}\] "`;
 
 /** The ways in which the first line of an event opens. */
 const OPENS = new RegExp(
   [
     `^[[(<]?(?:${DATE})`,
     String.raw`^\[?1\d{9}(?:\d{3}){0,3}\b`,
+    String.raw`^\S{1,20} 1\d{9} `,
     String.raw`^<\d{1,3}>`,
     String.raw`^\[ *\d+\.\d{6}\]`,
     String.raw`^\[?(?:${LEVEL})\b`,
     '^(?:time|ts|level|lvl)=',
     String.raw`^\{\s?"`,
     '^# (?:Time|User@Host): ',
+    `^${ACCESS}`,
   ].join('|'),
 );
 /** A time of day near the start also marks a first line, unless it is inside an exception's message or a quotation. */
 const EARLY_CLOCK = /^[^\s"'][^"']{0,70}?(?<![\d:])\d\d?:\d\d:\d\d/;
 const EXCEPTION = /^(?:Caused by: |[\w$.]{1,200}(?:Exception|Error): )/;
 /** JSON objects and access-log entries are whole on one line. */
-const WHOLE = /^\{.*\}$|^[^[]{1,200}\[\d\d\/\w{3}\/\d{4}:[^\]]{1,20}\] "/s;
+const WHOLE = new RegExp(String.raw`^\{.*\}$|^${ACCESS}`, 's');
+/** Lines that may belong to the event before, whatever they look like: a container's, and MySQL's second. */
+const MAY_JOIN = /^(?:\{"log":|\S{20,50} std(?:out|err) |# User@Host: )/;
 
 export function looksLikeFirstLine(line: string): boolean {
   return OPENS.test(line) || (EARLY_CLOCK.test(line) && !EXCEPTION.test(line));
+}
+
+/** Whether a line starts an event whatever came before it, so that reading can begin there. */
+export function startsEvent(line: string): boolean {
+  if (line.charCodeAt(0) === 0x7b) return line.charCodeAt(1) === 0x22 && !line.startsWith('{"log":');
+  return looksLikeFirstLine(line) && !MAY_JOIN.test(line);
+}
+
+/** Where the first event starts in the whole lines of a text from `from` on. */
+export function nextEventStart(text: string, from: number): number | undefined {
+  for (let start = from, end = text.indexOf('\n', start); end >= 0; end = text.indexOf('\n', start)) {
+    if (startsEvent(text.slice(start, end))) return start;
+    start = end + 1;
+  }
+  return undefined;
 }
 
 /**
@@ -45,10 +65,11 @@ export function detectRule(): Rule {
         seenAny ||= line !== '';
         if (looksLikeFirstLine(line)) {
           evidence += first ? 2 : 1;
+          const second = line.startsWith('# User@Host: ') && header?.startsWith('# Time: ');
           header = line;
           continues = undefined;
           traced = false;
-          return line.charCodeAt(0) === 0x7b && line.endsWith('}') ? CLOSES : STARTS;
+          return line.charCodeAt(0) === 0x7b && line.endsWith('}') ? CLOSES : second ? JOINS : STARTS;
         }
         if (line === '' && !continues) return JOINS;
         if (header && WHOLE.test(header)) header = undefined;

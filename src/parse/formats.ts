@@ -4,7 +4,7 @@ import { LEVEL_WORDS, syslogLevel } from './levels.ts';
 import type { FormatSpec } from './pattern-format.ts';
 
 const r = String.raw;
-const ISO = r`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?`;
+export const ISO = r`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?`;
 const LEVEL = `(?<level>${LEVEL_WORDS})`;
 /** The inside of a quoted value. */
 export const QUOTED = r`[^"\\\n]*(?:\\.[^"\\\n]*)*`;
@@ -13,7 +13,7 @@ const BRACKETED = r`[^[\]\n]{0,200}(?:\[[^[\]\n]{0,100}\][^[\]\n]{0,200})?`;
 const CLASS = r`[A-Za-z_][\w$]{0,99}(?:\.[\w$]{1,99}){1,20}`;
 
 /** The parts of an HTTP request line in the group `$request`. */
-export const REQUEST_FIELDS: FormatSpec['derived'] = {
+export const REQUEST_FIELDS: NonNullable<FormatSpec['derived']> = {
   method: (group) => /^[A-Z-]{3,20}(?= )/.exec(group('$request') ?? '')?.[0],
   path: (group) => /^[A-Z-]{3,20} ([^ ?]+)/.exec(group('$request') ?? '')?.[1],
   query: (group) => /^[A-Z-]{3,20} [^ ?]*\?([^ ]*)/.exec(group('$request') ?? '')?.[1],

@@ -11,6 +11,9 @@ export const FORMAT_NAMES = ['auto', 'json', 'kv', 'csv', ...new Set(FORMATS.map
 
 /** The user's own format, from `--regex` or `--layout`. */
 export interface OwnFormat {
+  /** As it was typed. */
+  readonly source: string;
+  readonly timeFormat?: RegExp | undefined;
   read(text: string): Layer | undefined;
 }
 
@@ -43,7 +46,7 @@ export class LineParser {
   first(text: string): Layer | undefined {
     const { own, format = 'auto' } = this.options;
     if (own) return own.read(text);
-    if (format === 'auto') return this.detect(text);
+    if (format === 'auto' || format === 'csv') return this.detect(text);
     if (format === 'json') return readJson(text);
     if (format === 'kv') return this.pairs.read(text);
     return format === 'general' ? readGeneral(text, this.times) : matchKnown(text, format);

@@ -1,0 +1,61 @@
+import { Trouble } from '../base/errors.ts';
+import { choice, defineCommand, nonEmpty, toggle, value } from '../cli/declaration.ts';
+import { eventFlags, FILES, KIND_FLAGS, zoneFlags } from '../cli/flags.ts';
+import { parseFlags, parseOptions } from '../cli/parse-flags.ts';
+import { fileSource } from '../files/inputs.ts';
+import { CsvStage } from '../parse/csv.ts';
+import { regexFormat } from '../parse/layout.ts';
+import { FORMAT_NAMES } from '../parse/line-parser.ts';
+import { MAX_PAIRS } from '../parse/pairs.ts';
+import { ParseStage } from '../parse/parse-stage.ts';
+
+export default defineCommand({
+  name: 'parse',
+  kind: 'transform',
+  summary: 'turn the text of a log into fields',
+  description: `
+Finds the format of each message and adds its fields, with time in UTC and level in capitals. Formats can be layered,
+as JSON after a syslog header is. A field that the record already has moves to _name. A line that does not parse is
+kept, marked @unparsed and counted; --verbose says which formats were found. docs/formats.md lists them all.
+
+filter, stats, top, patterns and timeline read the same fields by themselves. Use parse to ship or store the fields,
+or for a log that needs --regex.`,
+  args: [FILES],
+  flags: {
+    format: choice(FORMAT_NAMES, 'try only this format', { default: 'auto' }),
+    regex: value('RE', 'a regular expression whose named groups become fields', regexFormat),
+    ...parseFlags,
+    field: value('NAME', 'parse this field in place of the message', nonEmpty),
+    keepRaw: toggle('keep the line as it was logged, in _message'),
+    strict: toggle('exit 1 if a line or a time does not parse'),
+    ...zoneFlags,
+    ...eventFlags,
+    raw: KIND_FLAGS.transform.raw,
+  },
+  examples: [
+    ['Fields from an access log', 'logkit parse access.log'],
+    ['With the pattern that wrote the log', "logkit parse --layout '%d %p [%t] %c - %m%n' app.log"],
+    ['Pick out one value', "logkit parse --regex 'cost=(?<ms>[\\d.]+)ms' app.log"],
+  ],
+  sections: {
+    Limits: `
+A format is looked for in the first 65,536 characters of a message, and a time of no known format in the first 200.
+At most ${MAX_PAIRS} key=value pairs are read from a line. A --regex or --layout that runs for half a second on one
+record is stopped, and the record goes on marked @stuck.`,
+  },
+  build({ args, flags, report }) {
+    const { format, regex, layout, separator, field, keepRaw, strict, raw } = flags;
+    if ([regex, layout, format !== 'auto'].filter(Boolean).length > 1)
+      throw new Trouble('--format, --regex and --layout each say how to read a line. Give one of them.');
+    const tables = !regex && !layout && !field && (format === 'auto' || format === 'csv');
+    const csv = tables && (format === 'csv' ? { certain: true, separator } : {});
+    // A format of one line that is not recognised must not have its lines joined.
+    const events = !flags.lines && format !== 'kv' && format !== 'access';
+    const source = fileSource(args, { raw, report, events, csv });
+    const options = { ...parseOptions(flags), own: regex ?? layout, format, field, keepRaw, strict };
+    return {
+      source,
+      stages: [...(csv && !source ? [new CsvStage(csv, report)] : []), new ParseStage(options, report)],
+    };
+  },
+});

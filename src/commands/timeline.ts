@@ -1,0 +1,57 @@
+import { parseTimeRange } from '../base/time.ts';
+import { formatSize, parseDuration } from '../base/units.ts';
+import { defineCommand, value } from '../cli/declaration.ts';
+import { eventFlags, KIND_FLAGS, rangeFlags } from '../cli/flags.ts';
+import { parseOptions, seekFlags, timeFlags } from '../cli/parse-flags.ts';
+import { highlightsOf } from '../expression/highlights.ts';
+import { Selector } from '../expression/selector.ts';
+import { parseFilter } from '../expression/syntax.ts';
+import { recordView, showsText } from '../output/record-view.ts';
+import { textSink } from '../pipe/stdio.ts';
+import { timelineSource } from '../timeline/merge.ts';
+import { MAX_HELD } from '../timeline/sorter.ts';
+
+export default defineCommand({
+  name: 'timeline',
+  kind: 'source',
+  summary: 'merge the events of many files in order of time',
+  description: `
+Reads whole events from files of any formats and gives them in order of time, each with its file and its time. An
+event with no time stays behind the one before it. With --since or --until it finds its place in each file by
+bisection, so a few minutes of a very large log come back at once.`,
+  args: [{ name: '<FILE...>', help: 'files to merge, plain or gzip' }],
+  flags: {
+    where: value('EXPR', 'keep only the events that match this filter', parseFilter),
+    ...rangeFlags,
+    ...seekFlags,
+    lateness: value('DURATION', 'how far a file may step back in time and still come out in order', parseDuration, {
+      default: '2m',
+    }),
+    ...timeFlags,
+    ...eventFlags,
+    output: KIND_FLAGS.source.output,
+  },
+  examples: [
+    [
+      'What happened, across three logs',
+      "logkit timeline --since '2026-01-01 00:00' --until '2026-01-01 00:10' app.log access.log app.json",
+    ],
+    ['Only the errors of each day', "logkit timeline --where 'level>=ERROR' logs/*/app.log"],
+  ],
+  sections: {
+    Limits: `
+It holds at most ${formatSize(MAX_HELD)} of events to put them in order, and keeps every file open. Events that come too late
+for their place are given where they are found, and counted on standard error.`,
+  },
+  async build({ args, flags, report, terminal }) {
+    const { where: expression, lateness } = flags;
+    const options = parseOptions(flags);
+    const range = parseTimeRange(flags.since, flags.until, options.zone);
+    const selector = expression && new Selector({ ...options, expression }, report);
+    const reading = { ...options, report, range, selector, lateness, events: !flags.lines, seek: !flags.noSeek };
+    const source = timelineSource(args, reading);
+    if (!showsText(flags.output, terminal)) return { source };
+    const highlights = expression ? highlightsOf(expression, false) : [];
+    return { source, sink: textSink(await recordView({ highlights, files: args })) };
+  },
+});
