@@ -10,7 +10,7 @@ import { rowsSink } from '../output/rows.ts';
 import { templateView } from '../output/template-view.ts';
 import { textSink } from '../pipe/stdio.ts';
 import { openStore } from '../store/open.ts';
-import { followed, querySource, records, total, totalsBy } from '../store/query-source.ts';
+import { followed, keptWindows, querySource, records, total, totalsBy } from '../store/query-source.ts';
 import { checkSources, NoSource, type Query } from '../store/search.ts';
 import { sourceName } from '../store/store.ts';
 
@@ -48,6 +48,7 @@ gives each match as it is stored.`,
       'with --count, a row of time and count for each 1m, 1h, 1d, 1mo or the like',
       parseWindow,
     ),
+    stats: toggle('give the rows that logkit spark submit --window has kept for one source, oldest first'),
     ignoreCase: toggle('ignore case in = and ~ too', { short: 'i' }),
     exitStatus: toggle('exit 1 if nothing matches'),
     output: choice(['auto', 'json', 'text', 'csv'], 'the form of the output; auto is text on a terminal', {
@@ -74,14 +75,18 @@ store or the answer.`,
 --exit-status. 2 on trouble, such as a source that is not there.`,
   },
   async build({ args, flags, report, terminal }) {
-    const { tz: zone, follow, count, window, output } = flags;
+    const { tz: zone, follow, count, window, stats, output } = flags;
+    if (stats && (args.length > 0 || follow || count || flags.limit !== undefined || flags.source.length > 1))
+      throw new Trouble(
+        '--stats gives what the job has summed up. It takes one --source, --since and --until, and no more.',
+      );
     if (follow && (count || flags.until))
       throw new Trouble(`--follow has no end, so it cannot go with --${count ? 'count' : 'until'}`);
     if (window && !count)
       throw new Trouble('--window needs --count. For other figures, pipe into logkit stats --window.');
     if (window && flags.limit !== undefined)
       throw new Trouble('--window counts every match, so it cannot go with --limit');
-    if (output === 'csv' && !window) throw new Trouble('--output csv is for --count --window');
+    if (output === 'csv' && !window && !stats) throw new Trouble('--output csv is for --count --window, and --stats');
 
     const terms = args.filter((text) => text.trim() !== '').map(parseFilter);
     const expression: Expression | undefined = terms.length > 1 ? { kind: 'and', terms } : terms[0];
@@ -95,15 +100,16 @@ store or the answer.`,
       zone,
     };
     const store = await openStore(flags.store, report);
-    await checkSources(store, flags.source).catch(async (error) => {
-      if (follow && error instanceof NoSource) return report.warn(`${error.message} Waiting for it.`);
-      await store.close();
-      throw error;
-    });
+    if (!stats)
+      await checkSources(store, flags.source).catch(async (error) => {
+        if (follow && error instanceof NoSource) return report.warn(`${error.message} Waiting for it.`);
+        await store.close();
+        throw error;
+      });
 
-    const answer = window ? totalsBy(window) : count ? total : follow ? followed : records;
+    const answer = stats ? keptWindows : window ? totalsBy(window) : count ? total : follow ? followed : records;
     const source = querySource(store, query, answer, { exitStatus: flags.exitStatus, report });
-    if (window) return { source, sink: await rowsSink(output === 'text' ? 'table' : output, terminal) };
+    if (window || stats) return { source, sink: await rowsSink(output === 'text' ? 'table' : output, terminal) };
     if (count) return { source, sink: textSink(templateView(Template.parse('{count}'), zone, terminal, report)) };
     return { source };
   },

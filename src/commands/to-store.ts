@@ -1,6 +1,6 @@
 import { parseDuration, within } from '../base/units.ts';
 import { defineCommand, value } from '../cli/declaration.ts';
-import { eventFlags, FILES, KIND_FLAGS, zoneFlags } from '../cli/flags.ts';
+import { deadLetterFlags, eventFlags, FILES, KIND_FLAGS, retryFlags, zoneFlags } from '../cli/flags.ts';
 import { storeFlags } from '../cli/store-flags.ts';
 import { filesInto } from '../store/file-origins.ts';
 import { openStore } from '../store/open.ts';
@@ -17,7 +17,9 @@ record with no time, or one outside the years 1970 to 9999, is stored under the 
 
 The store is a folder and needs no server. Any number of writers and readers can use it at once, and a record can be
 found within two seconds. While it writes, to-store has the files merged and compressed by a second process. When its
-input is complete it waits for that to finish; signalling the pipeline ends the wait, and loses nothing.`,
+input is complete it waits for that to finish; signalling the pipeline ends the wait, and loses nothing.
+
+With --store hbase://HOST:PORT the records go to HBase instead. --retry-for and --dead-letter apply only there.`,
   args: [FILES],
   flags: {
     ...storeFlags,
@@ -27,6 +29,8 @@ input is complete it waits for that to finish; signalling the pipeline ends the 
       "delete the source's events once they are this old, an hour at a time",
       within(parseDuration, '1h', '60y'),
     ),
+    ...retryFlags,
+    ...deadLetterFlags,
     ...zoneFlags,
     ...eventFlags,
     raw: KIND_FLAGS.sink.raw,
@@ -48,7 +52,7 @@ About 8 MiB of records wait to be written; past that it stops reading. Compactio
 the rest into the store's folder. Without the optional package @duckdb/node-api, records are stored but not compacted.`,
   },
   async build({ args, flags, report }) {
-    const sink = new StoreSink(await openStore(flags.store, report), { ...flags, zone: flags.tz }, report);
+    const sink = new StoreSink(await openStore(flags.store, report, flags), { ...flags, zone: flags.tz }, report);
     return { source: filesInto(sink, args, { raw: flags.raw, report, events: !flags.lines }), sink };
   },
 });

@@ -1,3 +1,4 @@
+import { Trouble } from '../base/errors.ts';
 import type { Report } from '../base/report.ts';
 import type { Period } from '../base/units.ts';
 import { Batch } from '../pipe/batch.ts';
@@ -5,7 +6,7 @@ import type { Source } from '../pipe/contracts.ts';
 import { LogRecord } from '../pipe/record.ts';
 import { follow } from './follow.ts';
 import { count, countByWindows, type Query, search } from './search.ts';
-import type { Store } from './store.ts';
+import { ALL_TIME, type Store } from './store.ts';
 
 export type Answer = (store: Store, query: Query, report: Report, stop: AbortSignal) => AsyncIterable<Batch>;
 
@@ -30,6 +31,19 @@ export const totalsBy = (window: Period): Answer =>
     );
     for (let at = 0; at < rows.length; at += ROWS_A_BATCH) yield Batch.of(rows.slice(at, at + ROWS_A_BATCH));
   };
+
+/** The windows that the Spark job has summed up, oldest first. */
+export const keptWindows: Answer = async function* (store, { sources, range = ALL_TIME }, _, stop) {
+  const source = sources?.[0] ?? 'default';
+  const results = await (await import('./hbase/windows.ts')).windowResults(store, source);
+  if (!results) {
+    throw new Trouble(
+      `${store.location} has no window results for '${source}'. logkit spark submit --window keeps them in HBase; ` +
+        'in any store, logkit query | logkit stats --window works them out.',
+    );
+  }
+  for await (const rows of results.windows(range, stop)) if (rows.length > 0) yield Batch.of(rows);
+};
 
 /** The source of `query`. It closes the store when it is closed. */
 export function querySource(

@@ -9,7 +9,10 @@ export interface Key {
 }
 
 /** An id that logkit made: a stream's name, an offset, and perhaps a suffix. */
-const OURS = /^([0-9a-f]{16}):(\d{1,15})(?!\d)/;
+const OURS = /^[0-9a-f]{16}:\d{1,15}(?!\d)/;
+/** A double holds so many of a stream's sixteen hex digits. */
+const STREAM_DIGITS = 12;
+const OFFSET_AT = 17;
 const DIGEST_BITS = 20;
 
 /** MurmurHash3's mixing, over pairs of UTF-16 code units. */
@@ -28,11 +31,16 @@ function hash(text: string, seed: number): number {
 }
 
 export function compactKey(id: string, content: string): Key {
-  const ours = OURS.exec(id);
-  const seed = hash(ours ? id.slice(ours[0].length) : id, 0);
-  const digest = hash(content, seed) >>> (32 - DIGEST_BITS);
-  if (ours) return { stream: Number.parseInt(ours[1]!.slice(0, 12), 16), position: Number(ours[2]), digest };
-  // Nothing says that another program's ids are unique, so the content weighs as much as the id.
-  const mixed = (salt: number) => hash(content, hash(id, salt)) >>> 0;
-  return { stream: mixed(1), position: mixed(2), digest };
+  if (!OURS.test(id)) {
+    // Nothing says that another program's ids are unique, so the content weighs as much as the id.
+    const mixed = (salt: number) => hash(content, hash(id, salt)) >>> 0;
+    return { stream: mixed(1), position: mixed(2), digest: mixed(3) >>> (32 - DIGEST_BITS) };
+  }
+  let [stream, position, at] = [0, 0, 0];
+  for (; at < STREAM_DIGITS; at++) stream = stream * 16 + (id.charCodeAt(at) & 15) + (id.charCodeAt(at) >> 6) * 9;
+  for (at = OFFSET_AT; at < id.length && isDigit(id.charCodeAt(at)); at++)
+    position = position * 10 + (id.charCodeAt(at) & 15);
+  return { stream, position, digest: hash(content, hash(id, 0)) >>> (32 - DIGEST_BITS) };
 }
+
+const isDigit = (code: number) => code >= 0x30 && code <= 0x39;

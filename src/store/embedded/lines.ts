@@ -3,9 +3,9 @@ import { Batch } from '../../pipe/batch.ts';
 import type { StoredRows } from '../store.ts';
 import type { Key } from './key.ts';
 
-const TAB = 0x09;
+export const TAB = 0x09;
 const NEWLINE = 0x0a;
-const ZERO = 0x30;
+export const ZERO = 0x30;
 
 /** Where a row stands in the order of its partition. */
 export interface Place extends Key {
