@@ -7,7 +7,7 @@ import { startOfPeriod } from '../base/time.ts';
 import { DURATION_UNITS, type Period } from '../base/units.ts';
 import { Zone } from '../base/zone.ts';
 import { riskyPatterns } from '../expression/evaluate.ts';
-import { type Expression, parseFilter } from '../expression/syntax.ts';
+import { type Expression, fieldsOf, parseFilter } from '../expression/syntax.ts';
 import { parseAddress } from '../store/hbase/gateway.ts';
 import { tableName } from '../store/hbase/layout.ts';
 import { ttlOf } from '../store/hbase/table.ts';
@@ -109,6 +109,7 @@ export function planOf(choices: PlanChoices) {
     ttl: choices.retain === undefined ? null : ttlOf(choices.retain),
     zone,
     filter: expression ? pythonFilter(expression) : null,
+    fields: expression ? fieldsOf(expression) : [],
     risky: expression !== undefined && riskyPatterns(expression).length > 0,
     windows: window ? windowsOf(fixedWindows(window, Zone.named(choices.tz))) : null,
   };

@@ -6,7 +6,6 @@
 import json
 import re
 import sys
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -24,11 +23,15 @@ from logkit_rows import MEASURE, Job, Windows, event_cells, measure, window_cell
 # A percentile's rank is exact up to half this many values, and beyond that off by at most one part in this many.
 ACCURACY = 20_000
 REMIND_SECONDS = 60
-LEFT_OUT = {
-    "timeless": "events with no time, stored under the time of their arrival",
-    "future": "events dated ahead of their arrival by over half of --lateness",
-    "late": "events, or repeats of them, that came later than --lateness",
-    "skipped": "values of --of that are not numbers",
+NOTES = {
+    "empty": "messages with no value, passed over",
+    "fieldless": "records dropped that have none of the fields of --where (is logkit parse before to-kafka?)",
+    "stuck": "records kept because a regular expression ran out of time",
+    "oversize": "records over 10 MB, stored as a note of their place in Kafka",
+    "timeless": "events with no time, stored under the time of their arrival and in no window",
+    "future": "events ahead of their arrival by over half of --lateness, stored but in no window",
+    "late": "events or repeats later than --lateness, stored but not added to a window",
+    "skipped": "values of --of left out because they are not numbers",
 }
 
 
@@ -106,59 +109,66 @@ def start(
 
 
 class Tally:
-    """Says what the windows have left out, as it first happens and then once a minute while it goes on."""
+    """Says what is out of the ordinary, as it first happens and then once a minute while it goes on."""
 
-    def __init__(self, query: StreamingQuery) -> None:
-        self.query = query
+    def __init__(self, spark: SparkSession) -> None:
+        self.counts = {name: spark.sparkContext.accumulator(0) for name in NOTES}
         self.batch = -1
-        self.counts: Counter[str] = Counter()
         self.said: dict[str, tuple[int, float]] = {}
 
-    def update(self, *, last: bool) -> None:
-        for report in self.query.recentProgress:
+    def noter(self) -> Callable[[str], None]:
+        """A function that an executor can count with."""
+        counts = self.counts
+        return lambda name: counts[name].add(1)
+
+    def read(self, windows: StreamingQuery) -> None:
+        for report in windows.recentProgress:
             progress = json.loads(report.json)
             if progress["batchId"] > self.batch and progress["numInputRows"] > 0:
                 self.batch = progress["batchId"]
-                observed = progress.get("observedMetrics", {}).get("left_out", {})
-                self.counts.update({why: count or 0 for why, count in observed.items()})
-                self.counts["late"] += sum(step["numRowsDroppedByWatermark"] for step in progress["stateOperators"])
-        for why, count in self.counts.items():
-            told, due = self.said.get(why, (0, 0.0))
-            if count > told and (last or monotonic() > due):
-                say(f"left out of the windows so far: {count} ({LEFT_OUT[why]})")
-                self.said[why] = count, monotonic() + REMIND_SECONDS
+                for name, count in progress.get("observedMetrics", {}).get("left_out", {}).items():
+                    self.counts[name].add(count or 0)
+                self.counts["late"].add(sum(step["numRowsDroppedByWatermark"] for step in progress["stateOperators"]))
+
+    def tell(self, *, last: bool) -> None:
+        for name, count in self.counts.items():
+            told, due = self.said.get(name, (0, 0.0))
+            if count.value > told and (last or monotonic() > due):
+                say(f"{NOTES[name]}: {count.value} so far")
+                self.said[name] = count.value, monotonic() + REMIND_SECONDS
 
 
-def run(plan: str) -> None:
-    job: Job = json.loads(plan)
+def start_windows(spark: SparkSession, job: Job, windows: Windows) -> StreamingQuery:
+    question = windows["question"]
+    results = Table(job["gateway"], windows["table"])
+    results.prepare(job["ttl"])
+    # Dated at the end of time, it never expires.
+    results.put([(b"question", json.dumps(question).encode(), END_OF_TIME)])
+    sums = sums_of(messages_of(spark, job), json.dumps(job), windows)
+    return start(job, f"windows-{question['id']}", sums, results, partial(window_cells, question))
+
+
+def run(job: Job) -> None:
     events = Table(job["gateway"], job["table"])
     events.prepare(job["ttl"])
     spark = SparkSession.builder.appName(job["name"]).getOrCreate()
-    start(job, "events", messages_of(spark, job), events, partial(event_cells, job))
-    tally = None
-    if windows := job["windows"]:
-        question = windows["question"]
-        results = Table(job["gateway"], windows["table"])
-        results.prepare(job["ttl"])
-        # Of two cells the later counts, and one dated at the end of time never expires.
-        results.put([(b"question", json.dumps(question).encode(), END_OF_TIME)])
-        sums = sums_of(messages_of(spark, job), plan, windows)
-        tally = Tally(start(job, f"windows-{question['id']}", sums, results, partial(window_cells, question)))
+    tally = Tally(spark)
+    storing = start(job, "events", messages_of(spark, job), events, partial(event_cells, job, tally.noter()))
+    windows = start_windows(spark, job, job["windows"]) if job["windows"] else None
     say(f"reading {job['kafka']['subscribe']} into {job['table']}, with its checkpoint in {job['checkpoint']}")
-    running = True
-    while running:
-        running = bool(spark.streams.active)
-        if spark.streams.awaitAnyTermination(5):
-            spark.streams.resetTerminated()
-            running = bool(spark.streams.active)
-        if tally:
-            tally.update(last=not running)
+    queries = [storing, *([windows] if windows else [])]
+    while queries:
+        # It raises the error of a query that has failed.
+        queries = [query for query in queries if not query.awaitTermination(2)]
+        if windows:
+            tally.read(windows)
+        tally.tell(last=not queries)
     spark.stop()
 
 
 if __name__ == "__main__":
     try:
-        run(sys.argv[1])
+        run(json.loads(sys.argv[1]))
     except (TroubleError, PySparkException) as error:
         say(str(error).partition("\n")[0])
         sys.exit(2)

@@ -3,13 +3,13 @@
 import hashlib
 import json
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import cache
 from typing import Any, TypedDict
 
 from logkit_filter import Node, compile_filter, guarded
-from logkit_hbase import MAX_RECORD_BYTES, Cell, row_key, say
+from logkit_hbase import MAX_RECORD_BYTES, Cell, row_key
 from logkit_record import Record, quoted
 from logkit_values import to_quantity, zone_named
 
@@ -44,35 +44,46 @@ class Job(TypedDict):
     ttl: str | None
     zone: str
     filter: Node | None
+    fields: list[str]
     risky: bool
     windows: Windows | None
 
 
 class Reader:
-    """Reads messages, and keeps those that pass the filter."""
+    """Reads messages, and keeps those that pass the filter. `note` is given the name of each thing worth counting."""
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, note: Callable[[str], None]) -> None:
         self.zone = zone_named(job["zone"])
+        self.fields = job["fields"]
+        self.note = note
         self.matches = compile_filter(job["filter"], self.zone) if job["filter"] else None
         if self.matches and job["risky"]:
-            self.matches = guarded(self.matches, lambda: say("a regular expression was stopped; its record is kept"))
+            self.matches = guarded(self.matches, lambda: note("stuck"))
 
     def read(self, message: bytes | None) -> Record | None:
-        record = None if message is None else Record.read(message)
-        return record if record and (self.matches is None or self.matches(record)) else None
+        if message is None:
+            self.note("empty")
+            return None
+        record = Record.read(message)
+        if self.matches is None or self.matches(record):
+            return record
+        if self.fields and all(record.text(field) is None for field in self.fields):
+            self.note("fieldless")
+        return None
 
 
-def event_cells(job: Job, messages: Iterable[Sequence[Any]]) -> Iterator[Cell]:
+def event_cells(job: Job, note: Callable[[str], None], messages: Iterable[Sequence[Any]]) -> Iterator[Cell]:
     """An event with no time takes its message's, which is the same when the message is read again."""
-    reader = Reader(job)
+    reader = Reader(job, note)
     for message, place, arrival in messages:
         if record := reader.read(message):
             time = record.own_time(reader.zone)
             time = max(0, arrival) if time is None else time
             value = record.line.encode()
             if len(value) > MAX_RECORD_BYTES:
-                note = f"the Kafka message at {place} is over the 10 MB that a cell of HBase holds"
-                value = json.dumps({"message": note, "@oversize": place}).encode()
+                note("oversize")
+                text = f"the Kafka message at {place} is over the 10 MB that a cell of HBase holds"
+                value = json.dumps({"message": text, "@oversize": place}).encode()
             yield row_key(time, record.key(place)), value, time
 
 
@@ -84,7 +95,7 @@ MEASURE = "struct<aside:string,time:long,key:binary,group:string,numbers:array<d
 @cache
 def _reader(plan: str) -> tuple[Reader, Windows]:
     job = json.loads(plan)
-    return Reader(job), job["windows"]
+    return Reader(job, lambda _: None), job["windows"]
 
 
 def measure(plan: str, message: bytes | None, place: str, arrival: int) -> Measure | None:
