@@ -25,7 +25,9 @@ describe.each(filters)('filters on record %#', ({ record, tz, hits, misses }) =>
   });
 
   test('in Python', () => {
-    const kept = verdicts(all.map((text) => ({ record, filter: pythonFilter(parseFilter(text)), zone: pythonZone(tz) })));
+    const kept = verdicts(
+      all.map((text) => ({ record, filter: pythonFilter(parseFilter(text)), zone: pythonZone(tz) })),
+    );
     expect(all.filter((_, at) => kept[at])).toEqual(hits);
   });
 });

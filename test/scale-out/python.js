@@ -13,8 +13,15 @@ from logkit_hbase import *
 from logkit_rows import *
 from logkit_values import *
 print(json.dumps([${expression} for item in json.load(sys.stdin.buffer)]))`;
-  const options = { cwd: join(ROOT, 'src/spark/job'), input: JSON.stringify(items), maxBuffer: 2 ** 29, timeout: 80_000 };
-  return JSON.parse(execFileSync(program('python3', { debian: 'python3' }), ['-B', '-W', 'error', '-c', script], options));
+  const options = {
+    cwd: join(ROOT, 'src/spark/job'),
+    input: JSON.stringify(items),
+    maxBuffer: 2 ** 29,
+    timeout: 80_000,
+  };
+  return JSON.parse(
+    execFileSync(program('python3', { debian: 'python3' }), ['-B', '-W', 'error', '-c', script], options),
+  );
 }
 
 /** For each `{ record, filter, zone }`, whether the job keeps the record. */

@@ -28,7 +28,9 @@ test('it passes on the master and settings, and the filter as data', async ({ bo
     `--master yarn --deploy-mode cluster --checkpoint hdfs:///c --jars spark-sql-kafka.jar --conf spark.jars=mine.jar \\
      --conf spark.sql.shuffle.partitions=64 --kafka-config client.properties --source pay --window 1h --tz +05:30 --where "$(cat filter)"`,
   );
-  expect(command.join(' ')).toContain('--master yarn --deploy-mode cluster --jars mine.jar,spark-sql-kafka.jar --files /');
+  expect(command.join(' ')).toContain(
+    '--master yarn --deploy-mode cluster --jars mine.jar,spark-sql-kafka.jar --files /',
+  );
   expect(command.filter((word) => word.includes('shuffle'))).toEqual(['spark.sql.shuffle.partitions=64']);
   expect(command.join(' ')).not.toMatch(/secret|\{\{|\}\}|--packages/);
   expect(JSON.parse(command.at(-1))).toMatchObject({
@@ -61,7 +63,8 @@ test.for([
 });
 
 test("a vendor's build gets the connector of its release, and Spark 3 is refused", () => {
-  const banner = (version) => `Java version 17.0.1\n/___/ .__/\\_,_/_/ /_/\\_\\   version ${version}\nUsing Scala version 2.13.16,`;
+  const banner = (version) =>
+    `Java version 17.0.1\n/___/ .__/\\_,_/_/ /_/\\_\\   version ${version}\nUsing Scala version 2.13.16,`;
   expect(connectorFor(banner('4.0.1.7.3-amzn-0'))).toBe('org.apache.spark:spark-sql-kafka-0-10_2.13:4.0.1');
   expect(() => connectorFor(banner('3.5.1'))).toThrow('needs Spark 4');
 });
