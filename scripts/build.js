@@ -26,7 +26,24 @@ const workers = readdirSync('src', { recursive: true })
   .filter((path) => path.endsWith('.worker.ts'))
   .map((path) => ({ in: `src/${path}`, out: basename(path, '.ts') }));
 
-await build({ ...common, entryPoints: [{ in: 'src/cli/main.ts', out: 'logkit' }, ...workers] });
+// The page carries its libraries with it, so it fetches nothing and they need not be installed.
+const page = {
+  entryPoints: ['main.tsx', 'style.css', 'index.html', 'icon.svg'].map((file) => `src/web/${file}`),
+  loader: { '.html': 'copy', '.svg': 'copy' },
+  bundle: true,
+  splitting: true,
+  minify: true,
+  format: 'esm',
+  target: ['chrome111', 'firefox115', 'safari16.4'],
+  outdir: 'dist/web',
+  chunkNames: '[name]',
+  logLevel: 'warning',
+};
+
+await Promise.all([
+  build({ ...common, entryPoints: [{ in: 'src/cli/main.ts', out: 'logkit' }, ...workers] }),
+  build(page),
+]);
 
 const commands = readdirSync('src/commands').map((file) => basename(file, '.ts'));
 writeFileSync('dist/commands.json', JSON.stringify(commands));

@@ -4,6 +4,7 @@ import picomatch from 'picomatch';
 import { reason, Trouble } from '../base/errors.ts';
 import { compileRegex } from '../base/regex.ts';
 import { type DiskFile, describe, isAbsence, look } from './disk.ts';
+import { BEYOND_FENCE, type Fence, leadsOut } from './fence.ts';
 
 const MAX_DEPTH = 64;
 
@@ -14,6 +15,8 @@ export interface Wanted {
   /** Each must match a file's whole path. */
   regexes: readonly string[];
   excludes: readonly string[];
+  /** If given, no file beyond it is read, whatever leads there. */
+  fence?: Fence;
 }
 
 export interface Findings {
@@ -42,10 +45,14 @@ export class Finder {
   /** The patterns, made absolute. */
   readonly patterns: string[];
   readonly excluded: (path: string) => boolean;
+  readonly fence: Fence | undefined;
+  private readonly named: (path: string) => boolean;
   private readonly searches: ((walk: Walk) => void)[];
 
-  constructor({ folder, globs, regexes, excludes }: Wanted) {
-    this.excluded = globTest(excludes, folder);
+  constructor({ folder, globs, regexes, excludes, fence }: Wanted) {
+    this.fence = fence;
+    this.named = globTest(excludes, folder);
+    this.excluded = (path) => this.named(path) || leadsOut(path, fence);
     this.patterns = [...globs.map((glob) => resolve(folder, glob)), ...regexes];
     this.searches = [...globs.map((glob) => globSearch(glob, folder)), ...regexes.map(regexSearch)];
   }
@@ -53,7 +60,7 @@ export class Finder {
   find(): Findings {
     const findings: Findings = { files: [], folders: new Set(), problems: new Map() };
     for (const [index, search] of this.searches.entries())
-      search(new Walk(this.patterns[index]!, findings, this.excluded));
+      search(new Walk(this.patterns[index]!, findings, this.named, this.fence));
     return findings;
   }
 }
@@ -63,6 +70,7 @@ class Walk {
     private readonly pattern: string,
     readonly findings: Findings,
     private readonly excluded: (path: string) => boolean,
+    private readonly fence: Fence | undefined,
   ) {}
 
   entries(folder: string): Dirent[] {
@@ -74,7 +82,8 @@ class Walk {
   add(path: string): void {
     if (this.excluded(path)) return;
     const stats = this.attempt(path, () => statSync(path, { bigint: true, throwIfNoEntry: false }));
-    if (stats?.isFile()) this.findings.files.push([describe(path, stats), this.pattern]);
+    if (stats?.isFile() && leadsOut(path, this.fence)) this.findings.problems.set(path, BEYOND_FENCE);
+    else if (stats?.isFile()) this.findings.files.push([describe(path, stats), this.pattern]);
     else if (stats && path === this.pattern) {
       const why = stats.isDirectory()
         ? `it is a folder; try '${path}/*'`

@@ -3,6 +3,7 @@ import type { Report } from '../base/report.ts';
 import { Content } from './content.ts';
 import { whyNotText } from './cut.ts';
 import { look } from './disk.ts';
+import { BEYOND_FENCE, type Fence, leadsOut } from './fence.ts';
 import { ANCHOR_BYTES, HEAD_BYTES, type Print, printOf, unrotated } from './identity.ts';
 import { Candidates, isArchiveOf, isEarlyCopy, isTwin, type Stranger, succeeds } from './kinship.ts';
 import type { Ledger } from './ledger.ts';
@@ -85,6 +86,8 @@ export class Placer {
           this.undecided = true;
           continue;
         }
+        // The open file is asked where it is, since a link can be changed between a look and the opening.
+        if (survey.fence && leadsOut((content.whereabouts() ?? file).path, survey.fence)) throw new Error(BEYOND_FENCE);
         const track = await take({
           ...file,
           content,
@@ -147,7 +150,7 @@ export class Placer {
   private async welcome(stranger: Stranger, known: Candidates, survey: Survey): Promise<Track | undefined> {
     const { content, head, file, home, path, key, stamp, mtime } = stranger;
     const { settle, encoding, startOf } = this.options;
-    if (await liesBesideItsInput(stranger)) return undefined;
+    if (await liesBesideItsInput(stranger, survey.fence)) return undefined;
     const stillborn = head.length === 0 && Date.now() - stranger.ctime > settle;
     const problem = whyNotText(head, encoding) ?? (stillborn ? content.broken : undefined);
     if (problem) survey.problems.set(path, problem);
@@ -196,9 +199,9 @@ async function anchorAt(end: number, content: Content): Promise<Print> {
 }
 
 /** gzip removes its input only when the archive is whole, and with `--keep` never. */
-async function liesBesideItsInput({ content, path, head }: Stranger): Promise<boolean> {
+async function liesBesideItsInput({ content, path, head }: Stranger, fence: Fence | undefined): Promise<boolean> {
   const file = content.packed && path.endsWith('.gz') ? look(path.slice(0, -3)) : undefined;
-  const input = file && Content.open(file);
+  const input = file && !leadsOut(file.path, fence) && Content.open(file);
   if (!input) return false;
   try {
     const alike = head.equals(await input.read(0, HEAD_BYTES)) && content.claimedSize() === file.size % 2 ** 32;

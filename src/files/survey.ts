@@ -2,6 +2,7 @@ import { readdirSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Finder } from './discover.ts';
 import { type DiskFile, look } from './disk.ts';
+import type { Fence } from './fence.ts';
 import { formerPaths } from './identity.ts';
 
 /** How far a file system's clock may lag ours. */
@@ -32,6 +33,7 @@ export class Survey {
   readonly sightings = new Map<string, Sighting>();
   readonly folders: Set<string>;
   readonly problems: Map<string, string>;
+  readonly fence: Fence | undefined;
   /** The patterns that found something. */
   readonly fruitful = new Set<string>();
   private readonly listings = new Map<string, string[]>();
@@ -43,6 +45,7 @@ export class Survey {
     const { files, folders, problems } = finder.find();
     this.folders = folders;
     this.problems = problems;
+    this.fence = finder.fence;
     const unseen = new Set<string>();
     const matches = new Map<string, DiskFile>();
     for (const [found, pattern] of files) {

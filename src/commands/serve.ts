@@ -1,0 +1,78 @@
+import { Trouble } from '../base/errors.ts';
+import { parseDuration, within } from '../base/units.ts';
+import { defineCommand, list, nonEmpty, repeated, value } from '../cli/declaration.ts';
+import { kafkaFlags } from '../cli/flags.ts';
+import { kafkaSettings } from '../kafka/settings.ts';
+import { dataFolder } from '../server/data.ts';
+import { dataFlags } from '../server/flags.ts';
+import { defaultStore } from '../store/open.ts';
+
+function parseListen(text: string): { host: string; port: number } {
+  const [, v6, host, port] = /^(?:(?:\[([\da-f:]+)\]|([\w.-]+)):)?(\d{1,5})$/i.exec(text) ?? [];
+  if (!port || Number(port) > 65_535) throw new Trouble('expected HOST:PORT, or a port');
+  return { host: v6 ?? host ?? '127.0.0.1', port: Number(port) };
+}
+
+export default defineCommand({
+  name: 'serve',
+  kind: 'operation',
+  summary: 'search, reports and dashboards in the browser',
+  description: `
+Serves a page and a JSON API on a store. There is no default password: while there is no admin, each start prints a
+link that makes one. Admins add users, say which sources and dashboards each may view or edit, and add sources, which
+the server then reads into the store. Whatever to-store writes there is a source too.
+
+Files are read only under the folders given by --allow-path, with links resolved. Topics are read from --brokers; the
+--tls and --sasl flags are for them. The API is described at /api/openapi.json, and /api/health needs no login.`,
+  flags: {
+    ...dataFlags,
+    listen: value('HOST:PORT', 'where to listen; a port alone is on 127.0.0.1', parseListen, {
+      default: '127.0.0.1:8080',
+    }),
+    allowPath: repeated('DIR', 'let admins add sources from the files under this folder', nonEmpty),
+    httpsCert: value('FILE', 'serve HTTPS with this PEM certificate', nonEmpty),
+    httpsKey: value('FILE', 'the PEM key of --https-cert', nonEmpty),
+    trustProxy: list('ADDRESS,...', 'believe the X-Forwarded headers from these addresses or networks', nonEmpty),
+    deadline: value('DURATION', 'stop a search after this long', within(parseDuration, '100ms', '1d'), {
+      default: '2m',
+    }),
+    sessionLength: value('DURATION', 'how long a login lasts', within(parseDuration, '1s', '1y'), { default: '12h' }),
+    ...kafkaFlags,
+  },
+  examples: [
+    ['Serve the usual store to this machine', 'logkit serve'],
+    [
+      'Let admins add the files under a folder',
+      'logkit serve --store events --listen 127.0.0.1:8080 --allow-path logs',
+    ],
+  ],
+  sections: {
+    Limits: `
+Searches run in child processes of lower priority, and end at --deadline or when their client goes away. Up to 500
+wait for a turn. A name gets 10 tries at logging in a minute, and an address 60. docs/serve.md has all the limits.`,
+    Delivery: `
+A source's position is saved once its events are in the store, so a restart, even after kill -9, loses none. A change
+to users, sources or dashboards is on disk before it is answered.`,
+  },
+  async run({ flags, report }, stop) {
+    const {
+      store = defaultStore(),
+      httpsCert: cert,
+      httpsKey: key,
+      listen,
+      trustProxy,
+      deadline,
+      sessionLength,
+    } = flags;
+    if (!cert !== !key) throw new Trouble('--https-cert and --https-key go together');
+    const tls = cert && key ? { cert, key } : undefined;
+    const places = {
+      store,
+      data: dataFolder(store, flags.data),
+      allowedPaths: flags.allowPath,
+      kafka: kafkaSettings(flags),
+    };
+    const { serve } = await import('../server/serve.ts');
+    await serve({ ...places, listen, tls, trustProxy, deadline, sessionLength }, report, stop);
+  },
+});

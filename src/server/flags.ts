@@ -1,0 +1,13 @@
+// The flags that `serve` and `users` share.
+import { nonEmpty, value } from '../cli/declaration.ts';
+import { storeFlags } from '../cli/store-flags.ts';
+
+export const dataFlags = {
+  ...storeFlags,
+  data: value(
+    'DIR',
+    'where users, sources and dashboards are kept (default: .serve in the store; for HBase, under $XDG_STATE_HOME)',
+    nonEmpty,
+    { env: 'LOGKIT_DATA' },
+  ),
+};

@@ -1,0 +1,32 @@
+import { Trouble } from '../base/errors.ts';
+import { FilterError } from '../expression/syntax.ts';
+import type { Problem } from './shapes.ts';
+
+/** Trouble with an HTTP status of its own. Any other `Trouble` is a 400. */
+export class Refusal extends Trouble {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function problemOf(error: Trouble): Problem {
+  return error instanceof FilterError
+    ? { error: error.problem, start: error.start, end: error.end }
+    : { error: error.message };
+}
+
+/** Parses an input, and names it if it is faulty. Undefined if it is absent or blank. */
+export function given<Value>(name: string, text: string | undefined, parse: (text: string) => Value) {
+  try {
+    return text?.trim() ? parse(text) : undefined;
+  } catch (error) {
+    throw error instanceof Trouble ? new Trouble(`${name}: ${problemOf(error).error}`) : error;
+  }
+}
+
+export function checkRoom(items: readonly unknown[], most: number, what: string): void {
+  if (items.length >= most) throw new Refusal(409, `there can be at most ${most} ${what}. Remove one first.`);
+}

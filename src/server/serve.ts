@@ -1,0 +1,69 @@
+import { once } from 'node:events';
+import { realpathSync, statSync } from 'node:fs';
+import type { AddressInfo } from 'node:net';
+import { join, resolve } from 'node:path';
+import { makeFolder } from '../base/durable.ts';
+import { reason, Trouble } from '../base/errors.ts';
+import { lock } from '../base/lock.ts';
+import type { Report } from '../base/report.ts';
+import { buildApp } from './app.ts';
+import { DataFile, isRemote } from './data.ts';
+import { Intakes } from './intakes.ts';
+import { openLanes } from './lanes.ts';
+import { needsSetup } from './routes/account.ts';
+import { newSecret } from './secrets.ts';
+import type { Settings } from './settings.ts';
+
+export interface ServeOptions extends Omit<Settings, 'fence'> {
+  listen: { host: string; port: number };
+}
+
+function realFolder(path: string): string {
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return realpathSync(path);
+  throw new Trouble(`--allow-path ${path}: there is no such folder`);
+}
+
+/** Serves until `stop` fires, and then lets the sources store what they have read. */
+export async function serve({ listen, ...options }: ServeOptions, report: Report, stop: AbortSignal): Promise<void> {
+  const allowedPaths = options.allowedPaths.map((path) => resolve(path));
+  const inside = allowedPaths.map(realFolder);
+  const remote = isRemote(options.store);
+  const store = remote ? options.store : resolve(options.store);
+  const file = new DataFile(options.data);
+  if (!remote) await makeFolder(store);
+  await file.makeFolder();
+  if (!(await lock(join(file.folder, 'serve.lock'))))
+    throw new Trouble(`another logkit serve uses ${file.folder}. Stop that one, or give this one its own --data.`);
+
+  // No source may read the passwords' hashes, or another source's events.
+  const except = [file.folder, ...(remote ? [] : [store])].map((path) => realpathSync(path));
+  const settings: Settings = { ...options, store, allowedPaths, fence: { inside, except } };
+  const fresh = needsSetup(file.now);
+  const lanes = openLanes(settings);
+  const intakes = new Intakes(file, lanes.intake, report);
+  const setupToken = newSecret();
+  const app = await buildApp({ settings, file, lanes, intakes, report, setupToken });
+  try {
+    await app.listen(listen).catch((error) => {
+      throw new Trouble(`cannot listen on ${listen.host}:${listen.port}: ${reason(error)}. Try another --listen.`);
+    });
+    const { address, port } = app.server.address() as AddressInfo;
+    const host = listen.host.includes(':') ? `[${listen.host}]` : listen.host;
+    const url = `${settings.tls ? 'https' : 'http'}://${host}:${port}/`;
+    if (!settings.tls && settings.trustProxy.length === 0 && !/^(?:127\.|::1$)/.test(address))
+      report.warn('passwords and logs will cross the network in the clear. Give --https-cert and --https-key.');
+    report.warn(`listening on ${url}`);
+    if (fresh) report.warn(`to make the first admin, open ${url}#/setup?token=${setupToken}`);
+    await intakes.adjust();
+    // This also starts the processes that the first search needs.
+    for (const lane of [lanes.first, lanes.whole]) {
+      lane.run('sources', { detail: true, intakes: [] }, { signal: stop }).catch((error) => {
+        if (!stop.aborted) report.warnOnce(reason(error));
+      });
+    }
+    if (!stop.aborted) await once(stop, 'abort');
+  } finally {
+    await Promise.all([app.close(), intakes.close()]);
+    for (const lane of Object.values(lanes)) lane.close();
+  }
+}

@@ -1,0 +1,62 @@
+// A process that runs tasks for the server, several at a time, and ends when the server does.
+import { reason } from '../base/errors.ts';
+import { Report } from '../base/report.ts';
+import { openStore } from '../store/open.ts';
+import type { Order, Reply } from './messages.ts';
+import { Refusal } from './refusal.ts';
+import { TASKS } from './tasks/index.ts';
+import type { Job, Task } from './tasks/job.ts';
+
+const MAX_WARNINGS = 20;
+
+const running = new Map<number, { stop: AbortController; more?: () => void }>();
+const send = (reply: Reply) => process.send!(reply, undefined, undefined, (error) => error && process.exit(0));
+
+async function run({ id, task, input, settings }: Extract<Order, { kind: 'start' }>): Promise<unknown> {
+  const state = running.get(id)!;
+  const { signal } = state.stop;
+  const warnings: string[] = [];
+  const listeners: ((text: string) => unknown)[] = [
+    (text: string) => warnings.length < MAX_WARNINGS && warnings.push(text),
+  ];
+  const report = new Report('', false, (line) => listeners.map((hear) => hear(line.replace(/^: /, ''))));
+  // Each task has a store of its own, so that what the store reports reaches only those who asked it.
+  const store = await openStore(settings.store, report);
+  const job: Job = {
+    ...{ settings, store, report, signal, warnings },
+    relayWarnings: () => listeners.push((piece) => send({ kind: 'piece', id, piece })),
+    async emit(piece) {
+      signal.throwIfAborted();
+      await new Promise<void>((resolve) => {
+        state.more = resolve;
+        send({ kind: 'piece', id, piece });
+      });
+    },
+  };
+  try {
+    return await (TASKS as Record<string, Task<never, unknown>>)[task]!(input as never, job);
+  } finally {
+    await store.close();
+  }
+}
+
+process.on('message', (order: Order) => {
+  const { id } = order;
+  if (order.kind !== 'start') {
+    if (order.kind === 'cancel') running.get(id)?.stop.abort();
+    return running.get(id)?.more?.();
+  }
+  running.set(id, { stop: new AbortController() });
+  run(order)
+    .then(
+      (result) => send({ kind: 'result', id, result }),
+      (error) =>
+        send({ kind: 'failure', id, status: error instanceof Refusal ? error.status : 502, message: reason(error) }),
+    )
+    .finally(() => running.delete(id));
+});
+
+// Exiting in good order would wait for the store's native threads.
+process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
+// A terminal signals the whole group, and the server decides how its tasks end.
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => {});

@@ -1,0 +1,17 @@
+import type { Fence } from '../files/fence.ts';
+import type { KafkaSettings } from '../kafka/settings.ts';
+
+/** How the server was started. Lengths of time are in milliseconds. */
+export interface Settings {
+  store: string;
+  /** The folder of the server's own data. */
+  data: string;
+  /** The folders given by `--allow-path`, as they were typed but absolute. */
+  allowedPaths: string[];
+  fence: Fence;
+  kafka: KafkaSettings;
+  tls: { cert: string; key: string } | undefined;
+  trustProxy: string[];
+  deadline: number;
+  sessionLength: number;
+}

@@ -1,0 +1,138 @@
+import { useEffect, useState } from 'preact/hooks';
+import type { Events, FieldSummary, Histogram, Patterns, Scope } from '../server/shapes.ts';
+import { api, type Loading, sourcePath, useAction, useLoad } from './api.ts';
+import { FieldList } from './fields.tsx';
+import { figure } from './format.ts';
+import { HistogramPanel } from './histogram.tsx';
+import { Button, Copyable, Failure, Table, Tabs, Warnings } from './parts.tsx';
+import { amend } from './place.ts';
+import { EventRows, type RowProps } from './rows.tsx';
+import { type ExplorerProps, NothingFound, ScopeBar, scopeOf, unplaced } from './scope-bar.tsx';
+import { narrowed, patternTerms } from './terms.ts';
+
+const LIVE_ROWS_MS = 1000;
+const LIVE_SUMMARY_MS = 5000;
+
+function EventList({ first, scope, ...rows }: RowProps & { first: Events; source: string; scope: Scope }) {
+  const [later, setLater] = useState<{ first: Events; pages: Events[] }>();
+  const { run, busy, error } = useAction();
+  const more = later?.first === first ? later.pages : [];
+  const after = (more.at(-1) ?? first).next;
+  const loadMore = async () => {
+    const page = await api<Events>('GET', sourcePath(rows.source, '/events', { ...scope, after }));
+    setLater({ first, pages: [...more, page] });
+  };
+  if (first.events.length === 0) return <NothingFound scope={scope} />;
+  return (
+    <>
+      <EventRows events={[first, ...more].flatMap(({ events }) => events)} {...rows} />
+      <Failure error={error} />
+      {after && (
+        <Button kind="more" disabled={busy} onClick={() => run(loadMore)}>
+          Show older events
+        </Button>
+      )}
+    </>
+  );
+}
+
+function PatternList({ patterns, scope }: Pick<Patterns, 'patterns'> & { scope: Scope }) {
+  const total = patterns.reduce((sum, { count }) => sum + count, 0);
+  if (total === 0) return <NothingFound scope={scope} />;
+  return (
+    <Table columns={['#Events', '#Share', 'Pattern']}>
+      {patterns.map(({ pattern, count, example }) => (
+        <tr key={pattern}>
+          <td class="number">{figure(count)}</td>
+          <td class="number faint">{((100 * count) / total).toFixed(1)}%</td>
+          <td class="pattern">
+            <Button kind="bare" onClick={() => amend({ q: narrowed(scope.q, patternTerms(pattern)), tab: undefined })}>
+              {pattern}
+            </Button>
+            <div class="faint">{example}</div>
+          </td>
+        </tr>
+      ))}
+    </Table>
+  );
+}
+
+export function SearchPage(props: ExplorerProps) {
+  const { params, source } = props;
+  const { tab = 'events', live } = params;
+  const scope = scopeOf(params);
+  const columns = params.columns?.split(',') ?? [];
+  const [round, setRound] = useState(0);
+  const [onScreen, setOnScreen] = useState(!document.hidden);
+  useEffect(() => {
+    const follow = () => setOnScreen(!document.hidden);
+    document.addEventListener('visibilitychange', follow);
+    return () => document.removeEventListener('visibilitychange', follow);
+  }, []);
+
+  const path = (route: string) => sourcePath(source, `/${route}`, scope);
+  const pace = (every: number) => ({ round, every: live && onScreen ? every : undefined });
+  const events = useLoad<Events>(tab === 'events' ? path('events') : undefined, pace(LIVE_ROWS_MS));
+  const patterns = useLoad<Patterns>(tab === 'events' ? undefined : path('patterns'), pace(LIVE_SUMMARY_MS));
+  const fields = useLoad<FieldSummary>(path('fields'), pace(LIVE_SUMMARY_MS));
+  const histogram = useLoad<Histogram>(path('histogram'), pace(LIVE_SUMMARY_MS));
+  const shown = tab === 'events' ? events : patterns;
+  const loads: Loading<unknown>[] = [shown, fields, histogram];
+  const narrowing = {
+    columns,
+    onTerm: (term: string) => amend({ source, q: narrowed(scope.q, term) }),
+    onColumn: (name: string) =>
+      amend({
+        columns: (columns.includes(name) ? columns.filter((each) => each !== name) : [...columns, name]).join(),
+      }),
+  };
+
+  return (
+    <>
+      <ScopeBar {...props} fields={fields.data} error={shown.error} onAgain={() => setRound(round + 1)}>
+        <Button kind="live" pressed={!!live} onClick={() => amend({ live: !live, until: undefined })}>
+          Live
+        </Button>
+      </ScopeBar>
+      <div class="explorer">
+        <FieldList summary={fields.data} {...narrowing} />
+        <section class="card results">
+          {!shown.error && <HistogramPanel {...histogram} />}
+          <div class="toolbar">
+            <Tabs
+              options={[
+                ['events', 'Events'],
+                ['patterns', 'Patterns'],
+              ]}
+              value={tab}
+              onChange={(name) => amend({ tab: name === 'events' ? undefined : name })}
+            />
+            {loads.some(({ busy }) => busy) && (
+              <Button kind="quiet waiting" onClick={() => loads.map(({ cancel }) => cancel())}>
+                Cancel
+              </Button>
+            )}
+            <span class="apart faint">Export</span>
+            {['csv', 'ndjson'].map((format) => (
+              <a
+                key={format}
+                class="button quiet"
+                download
+                href={`api/${sourcePath(source, '/export', { ...scope, format, columns: params.columns })}`}
+              >
+                {format.toUpperCase()}
+              </a>
+            ))}
+          </div>
+          <div class="scroll" aria-busy={shown.busy}>
+            <Failure error={unplaced(shown.error)} />
+            <Warnings warnings={shown.data?.warnings} />
+            {events.data && <EventList first={events.data} source={source} scope={scope} {...narrowing} />}
+            {patterns.data && <PatternList patterns={patterns.data.patterns} scope={scope} />}
+          </div>
+          <Copyable prompt text={shown.data?.command} />
+        </section>
+      </div>
+    </>
+  );
+}
