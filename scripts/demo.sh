@@ -7,6 +7,7 @@ work=$(mktemp -d)
 started=
 trap 'rm -rf "$work"; [ -z "$started" ] || node "$root/scripts/service.js" stop kafka' EXIT
 cd "$work"
+export LOGKIT_STORE=store
 
 show() {
   printf '\n$ %s\n' "$1"
@@ -24,8 +25,11 @@ if [ "${1-}" = kafka ]; then
   fi
   show "$ship | logkit to-kafka --verbose"
 else
-  show "$ship | logkit to-file events.ndjson"
-  show "logkit filter -F 'end of 0' events.ndjson | logkit format '{message}'"
-  show "logkit stats --by file --output table events.ndjson"
+  show "$ship | logkit to-store --source payments"
 fi
 show "logkit status --state app.state --output table"
+if [ "${1-}" != kafka ]; then
+  show "logkit store list --output table"
+  show "logkit query --source payments | logkit stats --by level --of cost --percentiles 50,99 --output table"
+  show "logkit query --source payments --limit 1 --output text 'level=ERROR timeout'"
+fi

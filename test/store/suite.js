@@ -96,7 +96,7 @@ export function storeSuite(locate) {
     expect((await query(range)).messages).toEqual(numbered(58, 61, 'minute').reverse());
     expect((await query(`${range} --oldest-first --limit 3`)).messages).toEqual(numbered(58, 60, 'minute'));
     expect((await query(`${range} --count`)).stdout).toBe('4\n');
-    expect((await query("--count 'minute 17' \"message~'7$'\"")).stdout).toBe('2\n');
+    expect((await query(`--count '"minute 17"' "message~'7$'"`)).stdout).toBe('2\n');
     expect((await query('--count --window 1h --tz +05:30')).records).toEqual([
       { time: '2025-12-31T23:30:00.000Z', count: 30 },
       { time: '2026-01-01T00:30:00.000Z', count: 60 },
