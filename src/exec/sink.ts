@@ -10,9 +10,9 @@ import type { Report } from '../base/report.ts';
 import { formatDuration } from '../base/units.ts';
 import type { Zone } from '../base/zone.ts';
 import type { Template } from '../expression/template.ts';
+import { EventCursor } from '../parse/event-cursor.ts';
 import type { Batch } from '../pipe/batch.ts';
 import type { Sink } from '../pipe/contracts.ts';
-import { LogRecord } from '../pipe/record.ts';
 import { Outage } from '../pipe/retry.ts';
 import { describeExit, exitOf, signalGroup, tether } from './child.ts';
 
@@ -42,12 +42,14 @@ export class ExecSink implements Sink {
   private bounded = false;
   private ended = false;
   private readonly changed = new Alarm();
+  private readonly cursor: EventCursor;
   private readonly outage: Outage | undefined;
 
   constructor(
     private readonly options: ExecSinkOptions,
     private readonly report: Report,
   ) {
+    this.cursor = new EventCursor({ zone: options.tz }, report);
     this.outage = options.retryFor === undefined ? undefined : new Outage(report, options.retryFor);
   }
 
@@ -82,7 +84,7 @@ export class ExecSink implements Sink {
     const { value, tz } = this.options;
     if (!value) return Buffer.from(batch.bytes);
     let text = '';
-    for (const record = new LogRecord(batch); record.next(); ) {
+    for (const record = this.cursor.open(batch); record.next(); ) {
       const line = value.render(record, tz);
       if (line === undefined) this.report.warnOnce(value.explain(record, tz));
       text += `${line ?? value.renderLoosely(record, tz)}\n`;

@@ -3,6 +3,7 @@ import type { Report } from '../base/report.ts';
 import type { Zone } from '../base/zone.ts';
 import { HIT, type Selector } from '../expression/selector.ts';
 import type { Template } from '../expression/template.ts';
+import { EventCursor } from '../parse/event-cursor.ts';
 import { Batch } from '../pipe/batch.ts';
 import type { Stage } from '../pipe/contracts.ts';
 import { Draft } from '../pipe/draft.ts';
@@ -27,6 +28,7 @@ export class AnnotateStage implements Stage {
   /** Whether the edits only add fields that no template reads, so that they can be spliced in. */
   private readonly appends: boolean;
   private readonly prepared: { edit: Edit; opening: string; fixed: string | undefined }[];
+  private readonly cursor: EventCursor;
   private now = '';
 
   constructor(
@@ -34,12 +36,13 @@ export class AnnotateStage implements Stage {
     private readonly report: Report,
   ) {
     const { edits } = annotation;
+    this.cursor = new EventCursor({ zone: annotation.zone }, report);
     const keys = new Set(edits.map(({ key }) => key));
     this.appends =
       keys.size === edits.length &&
       edits.every((edit) =>
         edit.kind === 'set'
-          ? !edit.template.fields.some((field) => keys.has(field))
+          ? !edit.template.fields.some((field) => field !== edit.key && keys.has(field))
           : edit.kind === 'timestamp' || edit.kind === 'uuid',
       );
     this.prepared = edits.map((edit) => ({
@@ -54,7 +57,7 @@ export class AnnotateStage implements Stage {
     const verdicts = this.annotation.when?.judge(batch);
     this.now = String(Date.now());
     writer.open(batch);
-    for (const record = new LogRecord(batch); record.next(); writer.ended()) {
+    for (const { record } = this.cursor.open(batch); record.next(); writer.ended()) {
       if (verdicts && verdicts[record.number] !== HIT) writer.keep(record);
       else if (this.canAppend(record)) this.append(record);
       else writer.record(this.rewrite(record));
@@ -75,7 +78,7 @@ export class AnnotateStage implements Stage {
   private append(record: LogRecord): void {
     let members = '';
     for (const { edit, opening, fixed } of this.prepared) {
-      const json = fixed ?? this.valueOf(edit, record);
+      const json = fixed ?? this.valueOf(edit, this.cursor);
       if (json !== undefined) members += opening + json;
     }
     this.writer.copy(record.start, record.end - 2);
@@ -85,10 +88,10 @@ export class AnnotateStage implements Stage {
   private rewrite(record: LogRecord): string {
     const { edits, preserve } = this.annotation;
     const draft = new Draft(record);
-    const json = (name: string) => draft.get(name) ?? record.json(name);
+    const json = (name: string) => draft.get(name) ?? this.cursor.json(name);
     const text = (name: string) => {
       const value = draft.get(name);
-      if (value === undefined) return record.text(name);
+      if (value === undefined) return this.cursor.text(name);
       return value === 'null' ? undefined : value.startsWith('"') ? JSON.parse(value) : value;
     };
     for (const edit of edits) {
