@@ -16,26 +16,33 @@ function passesLuhn(digits: string): boolean {
   return sum % 10 === 0;
 }
 
-/** A card number may be followed by other digits, such as its expiry date, so each end of a group is tried. */
+const isDigit = (code: number) => code >= 0x30 && code <= 0x39;
+
+/** Where the last four digits begin of the longest card number at `start`, or -1. Other digits may follow it. */
+function shownFrom(text: string, start: number, end: number): number {
+  const places: number[] = [];
+  let [digits, shown] = ['', -1];
+  for (let at = start; at < end; at++) {
+    if (!isDigit(text.charCodeAt(at))) continue;
+    digits += text[at];
+    places.push(at);
+    const whole = digits.length >= 13 && !isDigit(text.charCodeAt(at + 1));
+    if (whole && ISSUED.test(digits) && passesLuhn(digits)) shown = places.at(-4)!;
+  }
+  return shown;
+}
+
 function maskCards(text: string): string {
   let [masked, copied] = ['', 0];
   CARD_LIKE.lastIndex = 0;
   for (let match = CARD_LIKE.exec(text); match; match = CARD_LIKE.exec(text)) {
-    const start = match.index;
-    CARD_LIKE.lastIndex = start + 1;
-    for (let end = start + match[0].length; end >= start + 13; end--) {
-      if (!/^\d(?!\d)/.test(text.slice(end - 1, end + 1))) continue;
-      const digits = text.slice(start, end).replace(/\D/g, '');
-      if (!ISSUED.test(digits) || !passesLuhn(digits)) continue;
-      // What looks like a card can overlap a real one, so the search goes on inside it.
-      if (end > copied) {
-        const from = Math.max(start, copied);
-        if (start < copied) masked = masked.replace(/(?:\d[ -]?){1,4}$/, (kept) => kept.replace(/\d/g, '*'));
-        masked += text.slice(copied, from) + text.slice(from, end).replace(/\d(?=(?:\D?\d){4})/g, '*');
-        copied = end;
-      }
-      break;
-    }
+    const shown = shownFrom(text, match.index, CARD_LIKE.lastIndex);
+    // What looks like a card can overlap a real one, so the search goes on inside it.
+    CARD_LIKE.lastIndex = match.index + 1;
+    if (shown <= copied) continue;
+    const from = Math.max(match.index, copied);
+    masked += text.slice(copied, from) + text.slice(from, shown).replace(/\d/g, '*');
+    copied = shown;
   }
   return masked + text.slice(copied);
 }
