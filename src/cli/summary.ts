@@ -5,23 +5,30 @@ import type { Report } from '../base/report.ts';
 import { parseTimeRange } from '../base/time.ts';
 import { Selector } from '../expression/selector.ts';
 import { parseFilter } from '../expression/syntax.ts';
-import { fileSource } from '../files/inputs.ts';
+import { fileSource, tableStages } from '../files/inputs.ts';
 import { isScreen, type RowsOptions, rowsSink } from '../output/rows.ts';
-import type { Part, Source } from '../pipe/contracts.ts';
+import type { ParseOptions } from '../parse/line-parser.ts';
+import type { Part, Source, Stage } from '../pipe/contracts.ts';
 import { type Summary, silenceNotice } from '../stats/summary.ts';
 import { type Call, type Values, value } from './declaration.ts';
 import { eventFlags, KIND_FLAGS, rangeFlags } from './flags.ts';
+import { parseFlags, parseOptions, seekFlags } from './parse-flags.ts';
 
 export const summaryFlags = {
   where: value('EXPR', 'take only the records that match this filter', parseFilter),
   ...rangeFlags,
+  ...seekFlags,
+  ...parseFlags,
   ...eventFlags,
   ...KIND_FLAGS.summary,
 };
 
 export interface SummaryInput {
   source: Source | undefined;
+  /** What must come before the summary. */
+  stages: Stage[];
   selector: Selector | undefined;
+  parsing: ParseOptions;
   /** Whether it may go on for ever. */
   live: boolean;
 }
@@ -33,10 +40,15 @@ export function summaryInput(
 ): SummaryInput {
   const { where: expression, tz: zone, raw } = flags;
   const range = parseTimeRange(flags.since, flags.until, zone);
-  const source = fileSource(files, { raw, report, events: !flags.lines, range, zone });
+  const parsing = parseOptions(flags);
+  const selector = expression || range ? new Selector({ ...parsing, expression, range }, report) : undefined;
+  const skips = { range: flags.noSeek ? undefined : range, sieve: selector?.sieve };
+  const source = fileSource(files, { ...parsing, ...skips, raw, report, events: !flags.lines });
   return {
     source,
-    selector: expression || range ? new Selector({ expression, range, zone }, report) : undefined,
+    stages: tableStages(source, raw, report),
+    selector,
+    parsing,
     live: !source && !fstatSync(0).isFile(),
   };
 }
@@ -48,14 +60,14 @@ export interface SummaryOutput extends RowsOptions {
 
 export async function summaryPart(
   { flags, terminal, report }: Pick<Call<typeof summaryFlags>, 'flags' | 'terminal' | 'report'>,
-  { source, live }: SummaryInput,
+  { source, stages, live }: SummaryInput,
   stage: Summary,
   { advice, ...options }: SummaryOutput,
 ): Promise<Part> {
   const silent = live && advice !== undefined && !isScreen(flags.output, terminal);
   return {
     source,
-    stages: silent ? [silenceNotice(advice, report), stage] : [stage],
+    stages: [...stages, ...(silent ? [silenceNotice(advice, report)] : []), stage],
     sink: await rowsSink(flags.output, terminal, { ...options, preview: live ? stage.preview : undefined }),
     confirms: advice !== undefined,
   };

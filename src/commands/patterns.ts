@@ -64,7 +64,7 @@ known so far, and a later one of the same kind may get a wider pattern.`,
   async build(call) {
     const { args, flags, report, terminal } = call;
     const input = summaryInput(args, flags, report);
-    const options = { ...flags, ...input, zone: flags.tz };
+    const options = { ...flags, ...input };
     if (flags.tag) {
       if (flags.baseline.length > 0 || flags.top || flags.output === 'csv' || flags.output === 'table')
         throw new Trouble('--tag gives records, so it does not go with --baseline, --top, or --output csv or table');
@@ -73,7 +73,7 @@ known so far, and a later one of the same kind may get a wider pattern.`,
       const twice = args.every((path) => path !== '-' && statSync(path, { throwIfNoEntry: false })?.isFile());
       if (twice) await readAll(first.source, (batch) => stage.learn(batch));
       const sink = terminal && flags.output === 'auto' ? textSink(await recordView()) : undefined;
-      return { source: input.source, stages: [stage], sink };
+      return { source: input.source, stages: [...input.stages, stage], sink };
     }
     if (flags.baseline.includes('-'))
       throw new Trouble('--baseline needs a file. For a command, use --baseline <(COMMAND).');

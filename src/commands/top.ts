@@ -37,7 +37,7 @@ For the most frequent values of a field, use stats --by FIELD --top N.`,
     if (field === '' || (files.length === 0 && /[./]/.test(field) && existsSync(field)))
       throw new Trouble(`expected a field after the number, ${USAGE}`);
     const input = summaryInput(files, flags, report);
-    const stage = topStage({ ...input, count, field, smallest: flags.smallest, zone: flags.tz }, report);
+    const stage = topStage({ ...input, count, field, smallest: flags.smallest }, report);
     return summaryPart(call, input, stage, {
       arrange: rankedBy(field, flags.tz),
       advice: 'On a terminal, the table is redrawn as it goes.',

@@ -3,7 +3,7 @@
 import { Trouble } from '../base/errors.ts';
 import { toNumber } from '../base/number.ts';
 import { harmless } from '../base/text.ts';
-import type { Batch } from '../pipe/batch.ts';
+import { Batch } from '../pipe/batch.ts';
 import type { Sink } from '../pipe/contracts.ts';
 import { LogRecord } from '../pipe/record.ts';
 import { textSink, type View } from '../pipe/stdio.ts';
@@ -45,11 +45,24 @@ export async function rowsSink(
     const { columns, rows } = (width && options.arrange?.(grid, width)) || grid;
     return drawTable(columns, rows, width ? { ...options, width } : {});
   };
-  return terminal ? screenSink({ ...options, draw }) : textSink({ show: (batch) => draw(batch) });
+  if (terminal) return screenSink({ ...options, draw });
+  return textSink(options.preview ? { show: (batch) => draw(batch) } : atEnd(draw));
 }
 
-/** The columns are the keys of all the records, in the order met. */
-function gridOf(batch: Batch): Grid {
+/** Draws all the rows at once, so that they line up. */
+function atEnd(draw: (rows: Batch) => string): View {
+  const batches: Batch[] = [];
+  return {
+    show(batch) {
+      batches.push(batch);
+      return '';
+    },
+    end: () => (batches.length > 0 ? draw(Batch.concat(batches)) : ''),
+  };
+}
+
+/** Unless given, the columns are the keys of all the records, in the order met. */
+function gridOf(batch: Batch, given?: readonly string[]): Grid {
   const names = new Set<string>();
   const records: Map<string, string | undefined>[] = [];
   for (const record = new LogRecord(batch); record.next(); ) {
@@ -58,7 +71,7 @@ function gridOf(batch: Batch): Grid {
     if (names.size > MAX_COLUMNS)
       throw new Trouble(`the rows have over ${MAX_COLUMNS} different keys. Use --output json.`);
   }
-  const columns = [...names];
+  const columns = given ?? [...names];
   return { columns, rows: records.map((record) => columns.map((column) => record.get(column))) };
 }
 
@@ -75,14 +88,14 @@ async function csvView(terminal: boolean, emptyHeader: readonly string[] | undef
     );
     return terminal ? harmless(text) : text;
   };
-  let headed = false;
+  let header: readonly string[] | undefined;
   return {
     show(batch) {
-      const { columns, rows } = gridOf(batch);
-      const text = csv(headed ? [...rows] : [columns, ...rows]);
-      headed = true;
+      const { columns, rows } = gridOf(batch, header);
+      const text = csv(header ? [...rows] : [columns, ...rows]);
+      header = columns;
       return text;
     },
-    end: () => (headed || !emptyHeader ? '' : csv([emptyHeader])),
+    end: () => (header || !emptyHeader ? '' : csv([emptyHeader])),
   };
 }

@@ -15,7 +15,8 @@ const REDRAW_MS = 500;
 /** Redrawing may take this share of the time, however many groups there are. */
 const REDRAW_SHARE = 0.1;
 const HEADING_LINES = 2;
-const ERASE_DOWN = '\x1b[J';
+/** This line, then all below it. Erasing in one go from the top of the screen would fill tmux's history. */
+const ERASE_DOWN = '\r\x1b[K\x1b[B\x1b[J\x1b[A';
 
 /** Shows rows on a terminal, and meanwhile redraws the answer so far below what has been printed for good. */
 export function screenSink({ draw, preview, scrolls }: Picture): Sink {
@@ -29,7 +30,7 @@ export function screenSink({ draw, preview, scrolls }: Picture): Sink {
     const all = Batch.concat(batches);
     return all.isEmpty ? '' : draw(all, process.stdout.columns || 80);
   };
-  const erased = () => (shown === '' ? '' : `\r${ERASE_DOWN}`);
+  const erased = () => (shown === '' ? '' : ERASE_DOWN);
 
   const redraw = async () => {
     const began = performance.now();

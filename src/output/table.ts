@@ -114,8 +114,14 @@ function fit(all: Column[], width: number, spare: readonly string[], bars: boole
   let columns = all;
   const needs = (cap: number) =>
     columns.reduce((sum, { width, numeric }) => sum + GAP + (numeric ? width : Math.min(width, cap)), -GAP);
-  for (const name of spare)
-    if (needs(TEXT.readable) > width) columns = columns.filter((column) => column.name !== name);
+  const spareFor = (room: number, names: readonly string[]) => {
+    columns = all;
+    for (const name of names)
+      if (needs(TEXT.readable) > room) columns = columns.filter((column) => column.name !== name);
+    return needs(TEXT.readable) <= room;
+  };
+  // Bars are worth the first half of the spare columns.
+  if (!bars || !spareFor(width - GAP - BAR.least, spare.slice(0, Math.ceil(spare.length / 2)))) spareFor(width, spare);
   while (needs(TEXT.least * 3) > width && columns.length > 2) columns = columns.slice(0, -1);
   const forBars = bars && needs(TEXT.readable) + GAP + BAR.least <= width ? GAP + BAR.least : 0;
   let cap = width;

@@ -28,7 +28,11 @@ function kindOf(part: string, previous: string): Kind {
   if (SEPARATOR.test(part)) return 'separator';
   const bare = part.length > 16 ? '' : part.replace(KEYED, '').replace(/^[[<]|[\]>:, ]+$/g, '');
   // In lower case, and with nothing to set it apart, "error" is more likely the first word of the message.
-  if (/^[a-z]/i.test(bare) && severity(bare) !== undefined && (/^[A-Z]+$/.test(bare) || /^[[<]/.test(part) || keyed))
+  if (
+    /^[a-z]/i.test(bare) &&
+    severity(bare) !== undefined &&
+    (/^(?:[A-Z]+|Info|Debug)$/.test(bare) || /^[[<]/.test(part) || keyed)
+  )
     return 'level';
   if (part.startsWith('[') && /\]:?$/.test(part)) return 'bracket';
   if (LOGGER.test(part) && /^[a-z]/i.test(part)) return 'logger';
@@ -60,6 +64,8 @@ export function bodyOf(line: string): string {
   // One word may come first, such as a label or a container's name, if a time of day follows as well as a date.
   const labelled = kind(0) === 'word' && (kind(1) === 'separator' || (kind(1) === 'stamp' && kind(2) === 'stamp'));
   let last = find('stamp', labelled ? 1 : 0, 0);
+  // A numbered record may have several columns before its epoch.
+  if (last < 0 && /^\d+ /.test(head)) last = parts.findIndex(({ text }, at) => at < 6 && /^1\d{9}$/.test(text));
   if (last < 0 && kind(0) !== 'level') return line;
   const level = find('level', 0, last < 0 ? 0 : 4);
   const syslog = parts.findIndex(
@@ -80,7 +86,7 @@ export function bodyOf(line: string): string {
     if (kind(at) === 'separator') {
       const adjoins = at === last + 1 && kind(last) !== 'logger' && kind(last) !== 'bracket';
       last = at;
-      if (text !== '|' && !adjoins) break;
+      if (text !== '|' && text !== '---' && !adjoins) break;
     } else if (kind(at) === 'bracket' || (kind(at) === 'logger' && /[:\]]$/.test(text))) {
       last = at;
       if (/[:\]]$/.test(text) && kind(at) === 'logger') break;

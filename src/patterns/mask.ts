@@ -15,14 +15,14 @@ const PIECE = new RegExp(
   [
     `(?:[a-z][a-z0-9+]{1,15}://|[A-Za-z]:\\\\|(?:\\.\\.?|~)?/(?=[\\w.]))${PATH_REST}`,
     '[0-9a-fA-F]{0,4}(?::[0-9a-fA-F]{0,4}){3,8}(?![\\w.])',
-    `(${WORD})`,
+    `(${WORD})(:\\d{2,5}\\b(?![.:]\\d))?`,
   ].join('|'),
   'g',
 );
 const EVIDENT = new RegExp(
   [
     '\\d',
-    '^(?:true|false|null|nil|True|False|None|TRUE|FALSE|NULL|/)$',
+    '^(?:true|false|null|nil|True|False|None|TRUE|FALSE|NULL|/|\\*+)$',
     '^(?:[a-f]{8,}|[A-F]{8,})$',
     // An address, a relative path, and a host or package.
     '\\w@\\w+\\.\\w',
@@ -35,8 +35,17 @@ const UNIT = `(?:[kKMGT]i?B|B|[nuµm]s|secs?|${ZONE_NAME})`;
 const DATED = new RegExp(`\\b(?:${MONTH_OR_DAY},? ){1,2}\\0`, 'g');
 const WITH_UNIT = new RegExp(`<\\0(?![>:, ]*[>\\0])(?: ${UNIT}\\b)?|\\0 ${UNIT}\\b(?![=:])`, 'g');
 const EMPTY = /(?<=\w=)(?= [\w.-]{1,40}=|[,;]|$)|(?<=[ =]\()(?=\))|(?<=[ =:]\[)(?=\])|(?<=[ =]")(?="(?!\w))/g;
+/** `1536 bytes (1.5 KB)`, which a log says only of the larger ones. */
+const RESTATED = /(\0 (?:bytes|seconds|milliseconds)) \(\0\)/g;
 /** A list of values, a time, an address with its port, or a value with another in brackets. */
 const RUN = /\0(?:[ :,;|.]{0,3}\0| ?\(\0\)| ?\[\0\])+/g;
+
+/** A dotted name with a port or a line number is a place, and varies. */
+function masked(_: string, word: string | undefined, port: string | undefined): string {
+  if (word === undefined || EVIDENT.test(word)) return VALUE;
+  if (port === undefined) return word;
+  return word.includes('.') ? VALUE : `${word}:${VALUE}`;
+}
 
 export function shapeOf(message: string): string {
   const start = message.slice(0, LONGEST_SHAPE).trimStart();
@@ -44,10 +53,11 @@ export function shapeOf(message: string): string {
   const line = (end < 0 ? start : start.slice(0, end)).replace(/\x1b\[[\d;]*m/g, '');
   return bodyOf(line)
     .replace(/[\s\0-\x1f]{2,}|[\0-\x1f]/g, ' ')
-    .replace(PIECE, (_, word?: string) => (word === undefined || EVIDENT.test(word) ? VALUE : word))
+    .replace(PIECE, masked)
     .replace(DATED, VALUE)
     .replace(WITH_UNIT, VALUE)
     .replace(EMPTY, VALUE)
+    .replace(RESTATED, '$1')
     .replace(RUN, VALUE)
     .replace(RUN, VALUE)
     .trim();

@@ -1,20 +1,17 @@
 import type { Report } from '../base/report.ts';
-import { Zone } from '../base/zone.ts';
 import type { Selector } from '../expression/selector.ts';
 import type { EventCursor } from '../parse/event-cursor.ts';
 import { Batch } from '../pipe/batch.ts';
-import { Intake } from '../stats/intake.ts';
+import { Intake, type IntakeOptions } from '../stats/intake.ts';
 import { type Summary, wholeInputHold } from '../stats/summary.ts';
 import { shapeOf } from './mask.ts';
 import { Miner } from './miner.ts';
 import { byChange, byFrequency } from './ranking.ts';
 
 /** Every option may be left out. */
-export interface PatternsOptions {
+export interface PatternsOptions extends IntakeOptions {
   /** The field to mine. By default `message` or `msg`, or else the whole record. */
   field?: string | undefined;
-  selector?: Selector | undefined;
-  zone?: Zone | undefined;
   top?: number | undefined;
   maxPatterns?: number | undefined;
 }
@@ -29,8 +26,8 @@ export function messageOf(event: EventCursor, field: string | undefined): string
   return event.text('message') ?? event.record.toString();
 }
 
-export function intakeFor({ field, selector, zone = Zone.local }: PatternsOptions, report: Report): Intake {
-  return new Intake({ selector, zone }, field === undefined ? [] : [field], report);
+export function intakeFor({ field, ...reading }: PatternsOptions, report: Report): Intake {
+  return new Intake(reading, field === undefined ? [] : [field], report);
 }
 
 /** Gives a row for each template of the messages: `pattern`, `count`, `first`, `last`, `example`, `pattern_id`. It does no I/O. */

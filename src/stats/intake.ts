@@ -1,14 +1,19 @@
+import { forEachGuarded, REGEX_LIMIT_MS } from '../base/regex.ts';
 import type { Report } from '../base/report.ts';
-import { FieldWatch, MISS, type Selector } from '../expression/selector.ts';
+import { Zone } from '../base/zone.ts';
+import { FieldWatch, HIT, MISS, type Selector } from '../expression/selector.ts';
 import { EventCursor } from '../parse/event-cursor.ts';
 import type { ParseOptions } from '../parse/line-parser.ts';
 import type { Batch } from '../pipe/batch.ts';
 
-export interface IntakeOptions extends ParseOptions {
+/** Which events a summary is about, and how to read them. */
+export interface IntakeOptions {
   selector?: Selector | undefined;
+  zone?: Zone | undefined;
+  parsing?: ParseOptions | undefined;
 }
 
-/** Picks the events that a summary is about, and notices `fields` that none has. */
+/** Picks the events for a summary, and notices `fields` that none has. */
 export class Intake {
   private readonly cursor: EventCursor;
   private readonly watch: FieldWatch;
@@ -18,17 +23,19 @@ export class Intake {
     fields: readonly string[],
     private readonly report: Report,
   ) {
-    this.cursor = new EventCursor(options, report);
-    this.watch = new FieldWatch(fields, report, this.cursor);
+    this.cursor = new EventCursor({ zone: options.zone ?? Zone.local, ...options.parsing }, report);
+    this.watch = new FieldWatch(fields, report);
   }
 
   /** Offers each selected event to `take`, and says how many it took. */
   visit(batch: Batch, take: (event: EventCursor) => boolean): number {
-    const verdicts = this.options.selector?.judge(batch);
+    const selected = this.options.selector?.judge(batch);
+    const verdicts = this.options.parsing?.own ? this.readable(batch, selected) : selected;
     let taken = 0;
-    this.watch.see(batch);
     for (const event = this.cursor.open(batch); event.next(); ) {
-      if (verdicts?.[event.number] !== MISS && take(event)) taken++;
+      if (verdicts?.[event.number] === MISS) continue;
+      this.watch.look(event);
+      if (take(event)) taken++;
     }
     return taken;
   }
@@ -43,5 +50,21 @@ export class Intake {
   finish(): void {
     this.options.selector?.finish();
     this.watch.finish();
+  }
+
+  /** Tries the user's layout under a time limit first, since summing up cannot be broken off and begun again. */
+  private readable(batch: Batch, verdicts: Uint8Array = new Uint8Array(batch.count).fill(HIT)): Uint8Array {
+    const event = this.cursor.open(batch);
+    const read = (number: number) => {
+      event.number = number;
+      if (verdicts[number] !== MISS) event.layers();
+    };
+    forEachGuarded(batch.count, read, (number) => {
+      verdicts[number] = MISS;
+      this.report.alert(
+        `left out a record on which --layout took over ${REGEX_LIMIT_MS} ms. Put text between its fields.`,
+      );
+    });
+    return verdicts;
   }
 }

@@ -2,21 +2,18 @@ import type { Report } from '../base/report.ts';
 import { plural } from '../base/text.ts';
 import { MiB, type Period } from '../base/units.ts';
 import { Zone } from '../base/zone.ts';
-import type { Selector } from '../expression/selector.ts';
 import { Batch } from '../pipe/batch.ts';
 import { Grouper, type GroupOptions, Groups } from './groups.ts';
-import { Intake } from './intake.ts';
+import { Intake, type IntakeOptions } from './intake.ts';
 import { type Summary, wholeInputHold } from './summary.ts';
 import { Windows } from './windows.ts';
 
 /** Every option may be left out. With none, the answer is one `count`. */
-export type StatsOptions = { [Key in keyof Settings]?: Settings[Key] | undefined };
+export type StatsOptions = { [Key in keyof Settings]?: Settings[Key] | undefined } & IntakeOptions;
 
 interface Settings extends GroupOptions {
-  selector: Selector;
   /** Adds `time`, the start of each window, to the rows. */
   window: Period;
-  zone: Zone;
   /** Lets `tick` close windows. Without it, all come out at the end, exact whatever the order of the input. */
   live: boolean;
   lateness: number;
@@ -27,7 +24,7 @@ export const STATS_DEFAULTS = { percentiles: [50, 90, 95, 99], maxGroups: 1_000_
 
 /** Counts records and sums up their numbers, by group and by window. It does no I/O. */
 export function statsStage(options: StatsOptions, report: Report): Summary {
-  const { by = [], of = [], distinct = [], sort = 'count', top, selector, window, zone = Zone.local } = options;
+  const { by = [], of = [], distinct = [], sort = 'count', top, window, zone = Zone.local } = options;
   const { percentiles, maxGroups, maxMemory } = STATS_DEFAULTS;
   const grouper = new Grouper(
     {
@@ -39,7 +36,7 @@ export function statsStage(options: StatsOptions, report: Report): Summary {
     report,
     window ? ['time'] : [],
   );
-  const intake = new Intake({ selector, zone }, [...by, ...of, ...distinct], report);
+  const intake = new Intake(options, [...by, ...of, ...distinct], report);
   if (!window) return totalStage(intake, grouper);
   const { live = false, lateness, now = Date.now } = options;
   return windowStage(intake, grouper, new Windows({ window, zone, live, lateness, now }, grouper, report), report);
@@ -70,7 +67,7 @@ function totalStage(intake: Intake, grouper: Grouper): Summary {
 }
 
 function windowStage(intake: Intake, grouper: Grouper, windows: Windows, report: Report): Summary {
-  const advice = 'Read its time with logkit parse --time-format or --layout first.';
+  const advice = 'Try --time-format or --layout.';
   let [timed, timeless] = [0, 0];
   return {
     relayWarning:

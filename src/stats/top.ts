@@ -1,20 +1,16 @@
 import type { Report } from '../base/report.ts';
 import { detached } from '../base/text.ts';
-import type { Zone } from '../base/zone.ts';
-import type { Selector } from '../expression/selector.ts';
 import { Batch } from '../pipe/batch.ts';
 import { Draft } from '../pipe/draft.ts';
 import { LogRecord } from '../pipe/record.ts';
-import { Intake } from './intake.ts';
+import { Intake, type IntakeOptions } from './intake.ts';
 import { Gauge } from './quantity.ts';
 import { type Summary, wholeInputHold } from './summary.ts';
 
-export interface TopOptions {
+export interface TopOptions extends IntakeOptions {
   count: number;
   field: string;
   smallest?: boolean | undefined;
-  selector?: Selector | undefined;
-  zone: Zone;
 }
 
 interface Entry {
@@ -25,8 +21,8 @@ interface Entry {
 }
 
 /** Keeps the records with the largest value of a field. Of equals, the earlier wins. */
-export function topStage({ count, field, smallest, selector, zone }: TopOptions, report: Report): Summary {
-  const intake = new Intake({ selector, zone }, [field], report);
+export function topStage({ count, field, smallest, ...reading }: TopOptions, report: Report): Summary {
+  const intake = new Intake(reading, [field], report);
   const gauge = new Gauge(field, report);
   const { take, drop, holds } = wholeInputHold();
   let entries: Entry[] = [];
