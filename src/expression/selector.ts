@@ -10,6 +10,7 @@ import type { Batch } from '../pipe/batch.ts';
 import { LogRecord } from '../pipe/record.ts';
 import { compileFilter, type EvaluateOptions, type Predicate, riskyPatterns } from './evaluate.ts';
 import { sieveFor } from './sieve.ts';
+import type { SignSearch } from './sign-search.ts';
 import { type Expression, fieldsOf } from './syntax.ts';
 
 export const MISS = 0;
@@ -28,7 +29,7 @@ export class Selector {
   private readonly risky: string[];
   private readonly watch: FieldWatch;
   private readonly cursor: EventCursor;
-  private readonly pattern: RegExp | undefined;
+  private search: { sieve: SignSearch | undefined } | undefined;
   private timeless = 0;
 
   constructor(
@@ -38,13 +39,19 @@ export class Selector {
     const { expression } = selection;
     this.matches = expression ? compileFilter(expression, selection) : () => true;
     this.risky = [...(expression ? riskyPatterns(expression) : []), ...(selection.own ? [selection.own.source] : [])];
-    this.pattern = expression && sieveFor(expression);
+
     this.cursor = new EventCursor({ ...selection, zone: selection.zone ?? Zone.local }, report);
     this.watch = new FieldWatch(expression ? fieldsOf(expression) : [], report);
   }
 
   /** For `fileSource`. It lets everything through until each field has been seen, so that the hints stay true. */
-  readonly sieve = (): RegExp | undefined => (this.watch.isSatisfied ? this.pattern : undefined);
+  readonly sieve = (): SignSearch | undefined => {
+    const { expression, own } = this.selection;
+    // A layout can cut a value out of the middle of a word, where no sign would be seen.
+    if (!expression || own || !this.watch.isSatisfied) return undefined;
+    this.search ??= { sieve: sieveFor(expression) };
+    return this.search.sieve;
+  };
 
   /** For each record, `MISS`, `HIT` or `STUCK`. */
   judge(batch: Batch): Uint8Array {

@@ -28,8 +28,7 @@ export class InputBytes {
   }
 
   /** Of a regular file, as they are on disk. */
-  at(position: number, size: number): Buffer {
-    const room = Buffer.allocUnsafeSlow(size);
+  at(position: number, size: number, room: Buffer = Buffer.allocUnsafeSlow(size)): Buffer {
     return room.subarray(0, readSync(this.file!.fd, room, 0, size, position));
   }
 
@@ -37,9 +36,9 @@ export class InputBytes {
     return this.key !== undefined && !isGzip(this.at(0, 2));
   }
 
-  /** Only a plain file can be read from a `start` or to an `end`. */
-  async *chunks(start = 0, end = Number.POSITIVE_INFINITY): AsyncGenerator<Buffer> {
-    const rest = this.stored(start, end);
+  /** Only a plain file can be read from a `start` or to an `end`, or with every chunk in one `room`. */
+  async *chunks(start = 0, end = Number.POSITIVE_INFINITY, room?: Buffer): AsyncGenerator<Buffer> {
+    const rest = this.stored(start, end, room);
     const first = await rest.next();
     if (first.done) return;
     async function* all(): AsyncGenerator<Buffer> {
@@ -53,7 +52,7 @@ export class InputBytes {
     await this.file?.close();
   }
 
-  private async *stored(start: number, end: number): AsyncGenerator<Buffer> {
+  private async *stored(start: number, end: number, room: Buffer | undefined): AsyncGenerator<Buffer> {
     const { file, chunkSize } = this;
     if (!file) return yield* process.stdin;
     for (this.position = start; this.position < end; ) {
@@ -62,7 +61,7 @@ export class InputBytes {
           ? await file
               .read(Buffer.allocUnsafeSlow(chunkSize))
               .then(({ buffer, bytesRead }) => buffer.subarray(0, bytesRead))
-          : this.at(this.position, Math.min(chunkSize, end - this.position));
+          : this.at(this.position, Math.min(room?.length ?? chunkSize, end - this.position), room);
       if (chunk.length === 0) return;
       this.position += chunk.length;
       yield chunk;

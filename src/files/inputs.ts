@@ -9,14 +9,15 @@ import { type CsvOptions, CsvStage, isCsvName, opensWithHeader } from '../parse/
 import type { TimeOptions } from '../parse/time-reader.ts';
 import { Batch } from '../pipe/batch.ts';
 import type { Source, Stage } from '../pipe/contracts.ts';
-import type { Run } from '../pipe/lines.ts';
+import { LineReader } from '../pipe/lines.ts';
 import { originLabel } from '../pipe/wrap.ts';
 import { whyNotText } from './cut.ts';
 import { streamName } from './identity.ts';
 import { InputBytes } from './input-bytes.ts';
 import { ReadProgress } from './progress.ts';
 import { TimeSeeker } from './seek.ts';
-import { SiftingReader } from './sift.ts';
+import { type Sieve, SiftingReader } from './sift.ts';
+import { TextStages } from './text-stages.ts';
 
 export const CHUNK = 256 * KiB;
 
@@ -31,7 +32,7 @@ export interface InputOptions extends Partial<TimeOptions> {
   /** The times wanted, in `zone`, so that the rest of a file in order can be skipped. Others may still come. */
   range?: TimeRange | undefined;
   /** A `Selector`'s `sieve`, so that events which cannot match it can be skipped. */
-  sieve?: (() => RegExp | undefined) | undefined;
+  sieve?: Sieve | undefined;
   chunkSize?: number;
   progress?: ReadProgress | undefined;
 }
@@ -84,16 +85,18 @@ export function failIfAny(failures: Unreadable[], report: Report): void {
 
 /** The records of one file, plain or gzip. Lines of text get its `file` and an `@id`; JSON lines stay as they are. */
 export async function* readRecords(path: string, options: InputOptions): AsyncGenerator<Batch> {
+  const { chunkSize = CHUNK } = options;
   let input: InputBytes | undefined;
   let plan: Plan | undefined;
   let failure: unknown;
   try {
-    input = await InputBytes.open(path, options.chunkSize ?? CHUNK);
+    input = await InputBytes.open(path, chunkSize);
     if (input.isPlainFile) plan = planFor(path, input, input.at(0, 16 * KiB), options);
-    for await (const chunk of input.chunks(plan?.start, plan?.end)) {
+    const room = plan?.reader instanceof SiftingReader ? Buffer.allocUnsafeSlow(2 * chunkSize) : undefined;
+    for await (const chunk of input.chunks(plan?.start, plan?.end, room)) {
       plan ??= planFor(path, input, chunk, options);
       if (plan.end === 0) break;
-      yield merged(plan.reader.push(chunk), plan.stages);
+      yield* plan.text.push(plan.reader.push(chunk));
       options.progress?.reached(path, input.position);
     }
     options.progress?.reached(path, input.size);
@@ -102,7 +105,7 @@ export async function* readRecords(path: string, options: InputOptions): AsyncGe
   } finally {
     await input?.close();
   }
-  yield plan ? Batch.concat([merged(plan.reader.end(), plan.stages), flushed(plan.stages)]) : Batch.empty;
+  yield plan ? Batch.concat([...plan.text.push(plan.reader.end()), plan.text.flush()]) : Batch.empty;
   if (failure) throw new Unreadable(`cannot read ${path}: ${reason(failure)}`);
 }
 
@@ -110,9 +113,8 @@ export async function* readRecords(path: string, options: InputOptions): AsyncGe
 interface Plan {
   start: number;
   end: number;
-  reader: SiftingReader;
-  /** For its lines of text. */
-  stages: Stage[];
+  reader: LineReader | SiftingReader;
+  text: TextStages;
 }
 
 function planFor(path: string, input: InputBytes, head: Buffer, options: InputOptions): Plan {
@@ -134,27 +136,10 @@ function planFor(path: string, input: InputBytes, head: Buffer, options: InputOp
   }
   // The counts of --verbose need every record.
   const sieve = tabular || report.verbose ? undefined : options.sieve;
+  const reading = { name: path, report, raw, label, offset: span.start };
   return {
     ...span,
-    reader: new SiftingReader({ name: path, report, raw, label, offset: span.start }, events === true, sieve),
-    stages: tabular ? [new CsvStage(table, report)] : events ? mergeStages({}, report) : [],
+    reader: sieve ? new SiftingReader(reading, events === true, sieve) : new LineReader(reading),
+    text: new TextStages(tabular ? [new CsvStage(table, report)] : events ? mergeStages({}, report) : []),
   };
-}
-
-const DOCKER = Buffer.from('{"log":');
-
-/** Docker's lines are JSON, but what they wrap is text. */
-function merged(runs: Run[], stages: Stage[]): Batch {
-  const batches = runs.flatMap(({ batch, text }) =>
-    text || DOCKER.equals(batch.bytes.subarray(0, DOCKER.length))
-      ? stages.reduce((input, stage) => stage.push(input), batch)
-      : [flushed(stages), batch],
-  );
-  return batches.length === 1 ? batches[0]! : Batch.concat(batches);
-}
-
-function flushed(stages: Stage[]): Batch {
-  const finish = (input: Batch, stage: Stage) =>
-    Batch.concat([input.isEmpty ? input : stage.push(input), stage.end?.({ keeps: () => false }) ?? Batch.empty]);
-  return stages.reduce(finish, Batch.empty);
 }

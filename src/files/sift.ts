@@ -1,15 +1,24 @@
 // Skips the events of a file that cannot match a filter, before they cost the work of becoming records.
 import { isUtf8 } from 'node:buffer';
+import type { SignSearch } from '../expression/sign-search.ts';
 import { startsEvent } from '../multiline/detect.ts';
 import { Batch } from '../pipe/batch.ts';
 import { LineReader, type ReadOptions, type Run } from '../pipe/lines.ts';
 
+const NEWLINE = 0x0a;
+const QUOTE = 0x22;
+const LETTER_L = 0x6c;
 const OPEN_OBJECT = 0x7b;
 /** A chunk is read whole if no event starts within this many lines of either end. */
 const MAX_EDGE_LINES = 200;
+/** After a chunk of which most was wanted, this many are read whole. */
+const PAUSE = 16;
 const MAY_BE_RECORD = /^[ \t\r]*\{/;
 
-/** A `LineReader` that leaves out whole events in which a pattern finds nothing. */
+/** Gives undefined while everything is wanted. */
+export type Sieve = () => SignSearch | undefined;
+
+/** A `LineReader` that leaves out whole events in which a search finds nothing. It keeps no part of a chunk. */
 export class SiftingReader {
   private reader: LineReader;
   private readonly records: LineReader;
@@ -17,12 +26,12 @@ export class SiftingReader {
   private offset: number;
   /** The first events are always read, since merging learns from them how the log marks its events. */
   private primed = false;
+  private paused = 0;
 
-  /** `sieve` gives a global pattern for bytes read as latin1, or undefined while everything is wanted. */
   constructor(
     private readonly options: ReadOptions,
     private readonly events: boolean,
-    private readonly sieve: (() => RegExp | undefined) | undefined,
+    private readonly sieve: Sieve,
   ) {
     this.reader = new LineReader(options);
     this.records = new LineReader({ ...options, label: undefined });
@@ -31,8 +40,7 @@ export class SiftingReader {
   }
 
   push(chunk: Buffer): Run[] {
-    const pattern = this.sieve?.();
-    const runs = (pattern && this.sift(chunk, pattern)) ?? this.reader.push(chunk);
+    const runs = (this.paused-- <= 0 && this.sift(chunk)) || this.reader.push(Buffer.from(chunk));
     this.offset += chunk.length;
     return runs;
   }
@@ -42,73 +50,90 @@ export class SiftingReader {
   }
 
   /** The events that the chunk's two ends cut through are kept, so nothing is carried from one chunk to the next. */
-  private sift(chunk: Buffer, pattern: RegExp): Run[] | undefined {
-    const text = chunk.toString('latin1');
-    const lastLine = text.lastIndexOf('\n', text.lastIndexOf('\n') - 1) + 1;
-    const from = this.startAfter(text, 0, lastLine, MAX_EDGE_LINES);
-    const to = this.startBefore(text, lastLine, from, MAX_EDGE_LINES);
-    if (from < 0 || to <= from) return undefined;
-    if (!this.primed) {
-      this.primed = true;
-      return undefined;
-    }
+  private sift(chunk: Buffer): Run[] | undefined {
+    const lastLine = lineStart(chunk, chunk.lastIndexOf(NEWLINE));
+    const from = this.startAfter(chunk, 0, lastLine, MAX_EDGE_LINES);
+    const to = from < 0 ? -1 : this.startBefore(chunk, lastLine, from, MAX_EDGE_LINES);
+    if (to <= from) return undefined;
+    const search = this.primed ? this.sieve() : undefined;
+    this.primed = true;
+    if (!search) return undefined;
+
+    const view = new DataView(chunk.buffer, chunk.byteOffset, chunk.length);
     const spans: number[] = [];
-    for (let at = from; ; ) {
-      pattern.lastIndex = at - 1;
-      if (!pattern.test(text) || pattern.lastIndex > to) break;
-      const hit = pattern.lastIndex - 1;
-      const start = this.startBefore(text, text.lastIndexOf('\n', hit - 1) + 1, at);
-      at = this.startAfter(text, hit, to);
+    let size = 0;
+    // A sign may begin with the newline before its line.
+    for (let at = from, hit = 0; at < to; ) {
+      hit = search.find(chunk, view, at - 1, to - 1) + 1;
+      if (hit === 0) break;
+      const start = this.startBefore(chunk, lineStart(chunk, hit), at);
+      at = this.startAfter(chunk, hit, to);
       spans.push(start, at);
-      if (spans.length > 512 && spans.length * 100 > at) return undefined;
+      size += at - start;
     }
-    const kept = this.recordsOf(text, spans);
+    if (2 * size > chunk.length) this.paused = PAUSE;
+    const asText = this.options.raw || chunk[spans[0] ?? 0] !== OPEN_OBJECT;
+    const kept = asText ? this.textIn(chunk, spans) : this.objectsIn(chunk, spans, size);
     if (!kept) return undefined;
-    const head = this.reader.push(chunk.subarray(0, from));
+    const head = this.reader.push(Buffer.from(chunk.subarray(0, from)));
     this.reader = new LineReader({ ...this.options, offset: this.offset + to });
-    return [...head, ...kept, ...this.reader.push(chunk.subarray(to))];
+    return [...head, ...kept, ...this.reader.push(Buffer.from(chunk.subarray(to)))];
   }
 
-  /** Undefined unless the lines are all JSON objects or all valid text. */
-  private recordsOf(text: string, spans: number[]): Run[] | undefined {
-    if (spans.length === 0) return [];
+  /** Undefined unless the lines are all JSON objects. */
+  private objectsIn(chunk: Buffer, spans: number[], size: number): Run[] | undefined {
+    const bytes = Buffer.allocUnsafe(size);
+    for (let span = 0, to = 0; span < spans.length; span += 2)
+      to += chunk.copy(bytes, to, spans[span], spans[span + 1]);
+    const runs = isUtf8(bytes) ? this.records.push(bytes) : undefined;
+    return runs?.some((run) => run.text) ? undefined : runs;
+  }
+
+  /** Undefined unless the lines are all valid text. */
+  private textIn(chunk: Buffer, spans: number[]): Run[] | undefined {
     const { label } = this;
-    const objects = !this.options.raw && text.charCodeAt(spans[0]!) === OPEN_OBJECT;
     let kept = '';
     for (let span = 0; span < spans.length; span += 2) {
-      if (objects) kept += text.slice(spans[span], spans[span + 1]);
-      for (let at = spans[span]!; !objects && at < spans[span + 1]!; ) {
+      const text = chunk.toString('latin1', spans[span], spans[span + 1]);
+      for (let at = 0; at < text.length; ) {
         const end = text.indexOf('\n', at);
         const line = text.slice(at, text.charCodeAt(end - 1) === 0x0d ? end - 1 : end);
         if (!this.options.raw && MAY_BE_RECORD.test(line)) return undefined;
-        kept += `{"message":${JSON.stringify(line)}${label ? `${label}${this.offset + at}"` : ''}}\n`;
+        kept += `{"message":${JSON.stringify(line)}${label ? `${label}${this.offset + spans[span]! + at}"` : ''}}\n`;
         at = end + 1;
       }
     }
     const bytes = Buffer.from(kept, 'latin1');
-    if (!isUtf8(bytes)) return undefined;
-    const runs = objects ? this.records.push(bytes) : [{ batch: new Batch(bytes), text: true }];
-    return objects && runs.some((run) => run.text) ? undefined : runs;
+    return !isUtf8(bytes) ? undefined : kept === '' ? [] : [{ batch: new Batch(bytes), text: true }];
+  }
+
+  private startsEvent(chunk: Buffer, start: number): boolean {
+    if (!this.events || (chunk[start] === OPEN_OBJECT && chunk[start + 1] === QUOTE && chunk[start + 2] !== LETTER_L))
+      return true;
+    return chunk[start]! > 0x20 && startsEvent(chunk.toString('latin1', start, chunk.indexOf(NEWLINE, start)));
   }
 
   /** The start of the first event in a line after `at`, up to `limit`; -1 if there is none within so many lines. */
-  private startAfter(text: string, at: number, limit: number, lines = Number.POSITIVE_INFINITY): number {
-    for (let start = text.indexOf('\n', at) + 1, left = lines; left > 0; left--) {
+  private startAfter(chunk: Buffer, at: number, limit: number, lines = chunk.length): number {
+    for (let start = at, left = lines; left > 0; left--) {
+      start = chunk.indexOf(NEWLINE, start) + 1;
       if (start >= limit) return limit;
-      const end = text.indexOf('\n', start);
-      if (!this.events || startsEvent(text.slice(start, end))) return start;
-      start = end + 1;
+      if (this.startsEvent(chunk, start)) return start;
     }
     return -1;
   }
 
   /** The start of the event that holds the line at `line`, down to `limit`; -1 if there is none within so many lines. */
-  private startBefore(text: string, line: number, limit: number, lines = Number.POSITIVE_INFINITY): number {
+  private startBefore(chunk: Buffer, line: number, limit: number, lines = chunk.length): number {
     for (let start = line, left = lines; left > 0; left--) {
       if (start <= limit) return limit;
-      if (!this.events || startsEvent(text.slice(start, text.indexOf('\n', start)))) return start;
-      start = text.lastIndexOf('\n', start - 2) + 1;
+      if (this.startsEvent(chunk, start)) return start;
+      start = lineStart(chunk, start - 1);
     }
     return -1;
   }
+}
+
+function lineStart(bytes: Buffer, at: number): number {
+  return at <= 0 ? 0 : bytes.lastIndexOf(NEWLINE, at - 1) + 1;
 }

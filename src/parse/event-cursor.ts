@@ -34,7 +34,7 @@ export class EventCursor implements Fields {
     private readonly options: ParseOptions,
     private readonly report: Report,
   ) {
-    this.times = new TimeReader(options, () => this.lastWritten());
+    this.times = new TimeReader(options, () => this.lastWritten(), report);
     this.parser = new LineParser(options, this.times);
   }
 

@@ -1,8 +1,10 @@
+import type { Report } from '../base/report.ts';
+import { detached } from '../base/text.ts';
 import { parseInstant } from '../base/time.ts';
 import { DURATION_UNITS } from '../base/units.ts';
 import { Zone } from '../base/zone.ts';
 import { monthNumber } from './months.ts';
-import { DATE_ALONE, TIME_SHAPES, TIME_START, ZONE_NAMES } from './time-shapes.ts';
+import { DATE_ALONE, REGIONS, TIME_SHAPES, TIME_START, ZONE_NAMES } from './time-shapes.ts';
 
 export interface TimeOptions {
   /** Of times that name none. */
@@ -32,10 +34,26 @@ const EPOCH_VALUE = /^(?:\d{9,10}|\d{12,13}|\d{15,16}|\d{18,19})(?:\.\d+)?$/;
 const EPOCH_WORD = /^(?:\S{1,80} {1,3}){0,6}?(?:[[(]|\S{0,20}\()?(1\d{9}(?:\d{3}){0,3}(?:\.\d{1,9})?)(?![\w.-])/d;
 const PLAIN_ISO = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d{3})?Z?$/;
 
-const shapes = TIME_SHAPES.map((shape) => ({
-  here: new RegExp(shape, 'y'),
-  anywhere: new RegExp(TIME_START + shape, 'g'),
-}));
+/** A shape is compiled when it is first needed, since most logs need one or none. */
+class Shape {
+  private sticky: RegExp | undefined;
+  private roaming: RegExp | undefined;
+
+  constructor(private readonly pattern: string) {}
+
+  at(text: string, start: number): RegExpExecArray | null {
+    this.sticky ??= new RegExp(this.pattern, 'y');
+    this.sticky.lastIndex = start;
+    return this.sticky.exec(text);
+  }
+
+  anywhere(text: string): RegExpExecArray | null {
+    this.roaming ??= new RegExp(TIME_START + this.pattern);
+    return this.roaming.exec(text);
+  }
+}
+
+const shapes = TIME_SHAPES.map((pattern) => new Shape(pattern));
 const dateAlone = new RegExp(DATE_ALONE);
 const namedZones = new Map<string, Zone | undefined>();
 
@@ -53,6 +71,7 @@ export class TimeReader {
   constructor(
     private readonly options: TimeOptions,
     private readonly written: () => number,
+    private readonly report: Report,
   ) {}
 
   /** The time that a whole value spells. */
@@ -64,10 +83,10 @@ export class TimeReader {
     if (PLAIN_ISO.test(text)) return this.plainIso(text);
     if (EPOCH_VALUE.test(text)) return parseInstant(text, Zone.utc);
     const value = text.trim();
-    for (const { here } of shapes) {
-      here.lastIndex = 0;
-      const parts = here.exec(value)?.groups;
-      const instant = parts && here.lastIndex === value.length ? this.fromParts(parts) : undefined;
+    for (const shape of shapes) {
+      const match = shape.at(value, 0);
+      const parts = match?.[0].length === value.length ? match.groups : undefined;
+      const instant = parts && this.fromParts(parts);
       if (instant === undefined) continue;
       if (parts!.zone && parts!.year) [this.lastZoned, this.lastInstant] = [text, instant];
       return instant;
@@ -81,9 +100,8 @@ export class TimeReader {
     const head = line.slice(0, REACH);
     const own = this.options.timeFormat && this.found(this.options.timeFormat.exec(head));
     if (own || !ANY_CLOCK.test(head)) return own;
-    for (const { here } of shapes) {
-      here.lastIndex = head.startsWith('[') ? 1 : 0;
-      const leading = this.found(here.exec(head));
+    for (const shape of shapes) {
+      const leading = this.found(shape.at(head, head.startsWith('[') ? 1 : 0));
       if (leading) return leading;
     }
     const word = EPOCH_WORD.exec(head);
@@ -99,9 +117,8 @@ export class TimeReader {
 
   private search(head: string, written?: number): FoundTime | undefined {
     let first: FoundTime | undefined;
-    for (const { anywhere } of shapes) {
-      anywhere.lastIndex = 0;
-      const match = anywhere.exec(head);
+    for (const shape of shapes) {
+      const match = shape.anywhere(head);
       if (match && (!first || match.index < first.start)) first = this.found(match, written) ?? first;
     }
     return first;
@@ -126,7 +143,7 @@ export class TimeReader {
 
   private fromParts(parts: Parts, written?: number): number | undefined {
     if (parts.epoch) return parseInstant(parts.epoch, Zone.utc);
-    const { year, month, day } = parts.first ? ordered(parts) : parts;
+    const { year, month, day } = parts.first ? this.ordered(parts) : parts;
     const monthOfYear = monthNumber(month ?? '', this.options.locale);
     if (monthOfYear === undefined) return undefined;
     const hour = parts.half ? (Number(parts.hour) % 12) + (/^p/i.test(parts.half) ? 12 : 0) : Number(parts.hour ?? 0);
@@ -153,16 +170,29 @@ export class TimeReader {
 
   private inZone(wall: number, name: string): number | undefined {
     const hours = ZONE_NAMES.get(name);
-    if (hours) {
-      const own = this.options.zone.offsetAt(wall) / HOUR;
-      return wall - (hours.includes(own) ? own : hours[0]!) * HOUR;
+    if (!hours) {
+      const zone = zoneNamed(name.replace(/^(GMT|UTC)/, ''));
+      return zone && this.fromWall(wall, zone);
     }
-    if (!namedZones.has(name)) {
-      if (namedZones.size > 1000) namedZones.clear();
-      namedZones.set(name, zoneNamed(name.replace(/^(GMT|UTC)/, '')));
+    const own = this.options.zone.offsetAt(wall);
+    if (hours.includes(own / HOUR)) return wall - own;
+    const literal = wall - hours[0]! * HOUR;
+    const region = REGIONS.get(name);
+    return region ? wall - zoneNamed(region)!.offsetAt(literal) : literal;
+  }
+
+  /** Settles a date of bare numbers: 17/06/09 is year first, 02.01.2026 day first, and 01/02/2026 month first. */
+  private ordered({ first, next, last, mark }: Parts): Parts {
+    const [a, b] = [Number(first), Number(next)];
+    const yearFirst = last?.length === 2 && next!.length === 2 && mark !== '.' && a > 12 && b <= 12;
+    const dayFirst = a > 12 || (mark !== undefined && mark !== '/' && b <= 12);
+    if (last && mark !== '.' && (yearFirst || (a <= 12 && b <= 12 && a !== b))) {
+      const order = yearFirst ? 'year, month, day' : dayFirst ? 'day, month, year' : 'month, day, year';
+      const date = [first, next, last].join(mark);
+      this.report.warnOnce(order, `reading dates such as ${date} as ${order}. If that is wrong, give --time-format.`);
     }
-    const zone = namedZones.get(name);
-    return zone && this.fromWall(wall, zone);
+    if (yearFirst) return { year: first, month: next, day: last };
+    return dayFirst ? { year: last, month: next, day: first } : { year: last, month: first, day: next };
   }
 
   /** Of a repeated hour it takes the first, unless that would step back by more than five minutes. */
@@ -174,16 +204,21 @@ export class TimeReader {
 
 /** ISO 8601 in UTC, with the digits past the milliseconds that the time was `spelled` with. */
 export function isoTime(instant: number, spelled: string): string {
-  const finer = /(?:[:.]\d\d[.,]\d{3}|^\d{10}\.?\d{3})(\d{1,6})/.exec(spelled)?.[1] ?? '';
+  const finer = /(?:[:.]\d\d[:.]\d\d[.,]\d{3}|^\d{10}\.?\d{3})(\d{1,6})/.exec(spelled)?.[1] ?? '';
   return `${new Date(instant).toISOString().slice(0, -1)}${finer}Z`;
 }
 
 function zoneNamed(name: string): Zone | undefined {
+  if (namedZones.has(name)) return namedZones.get(name);
+  if (namedZones.size > 1000) namedZones.clear();
+  let zone: Zone | undefined;
   try {
-    return Zone.named(name);
+    zone = Zone.named(name);
   } catch {
-    return undefined;
+    // A word that only looks like a zone leaves the time unread.
   }
+  namedZones.set(detached(name), zone);
+  return zone;
 }
 
 /** NaN if there is no such day. */
@@ -199,12 +234,4 @@ function clockOf(hour: number, minute: number, second: number): number {
 
 function withCentury(year: string): number {
   return Number(year) + (year.length > 2 ? 0 : Number(year) < 69 ? 2000 : 1900);
-}
-
-/** Settles a date of bare numbers: 17/06/09 is year first, 02.01.2026 day first, and 01/02/2026 month first if it can be. */
-function ordered({ first, next, last, mark }: Parts): Parts {
-  const yearFirst = last?.length === 2 && first!.length === 2 && next!.length === 2 && mark !== '.';
-  if (yearFirst && Number(first) > 12 && Number(next) <= 12) return { year: first, month: next, day: last };
-  const dayFirst = Number(first) > 12 || (mark !== undefined && mark !== '/' && Number(next) <= 12);
-  return dayFirst ? { year: last, month: next, day: first } : { year: last, month: first, day: next };
 }

@@ -29,6 +29,13 @@ export const ZONE_NAMES = new Map<string, number[]>(
   }).flatMap(([names, hours]) => names.split(' ').map((name) => [name, hours] as const)),
 );
 
+/** People write these all year round, so in summer they mean the region's summer time. */
+export const REGIONS = new Map([
+  ['EST', 'America/New_York'],
+  ['PST', 'America/Los_Angeles'],
+  ['CET', 'Europe/Berlin'],
+]);
+
 const LETTER = String.raw`A-Za-z\u00c0-\u052f\u3040-\ud7a3`;
 const OFFSET = String.raw`[+-](?:0\d|1[0-4])`;
 export const ZONE = String.raw`(?<zone>(?:GMT|UTC)?${OFFSET}(?::?[0-5]\d)?(?![\w.:-]\d|\w)|(?:${[...ZONE_NAMES.keys()].join('|')})\b|(?:Africa|America|Asia|Australia|Europe|Pacific)/[A-Za-z_/]{3,30})`;

@@ -54,6 +54,24 @@ describe.concurrent('filter', () => {
     expect((await box.sh('logkit filter staus=500', ['{"status":500}'])).stderr).toContain('Did you mean status?');
   });
 
+  test('reads a field from the text, and suggests names from there too', async ({ box, expect }) => {
+    box.write('a.log', EVENTS);
+    expect((await box.sh("logkit filter 'level>=WARN' a.log")).messages).toEqual([EVENTS[1]]);
+    expect((await box.sh('logkit filter levl=ERROR a.log')).stderr).toContain('Did you mean level?');
+  });
+
+  test('says so when a file stands where the filter should', async ({ box, expect }) => {
+    box.write('a.log', EVENTS);
+    const hint = expect.stringContaining('the filter comes first');
+    expect(await box.sh('logkit filter a.log timeout')).toMatchObject({ status: 2, stderr: hint });
+    expect(await box.sh('logkit filter a.log', ['see a.log'])).toMatchObject({ messages: ['see a.log'], stderr: hint });
+  });
+
+  test('highlights what matched, and lets no text drive the terminal', async ({ box, expect }) => {
+    const job = await box.sh("FORCE_COLOR=1 logkit filter --output text 'time not zzz'", ['a TIME \x1b[2J zz']);
+    expect(job.stdout).toBe('a \x1b[7mTIME\x1b[27m \\x1b[2J zz\n');
+  });
+
   test('stops and names a regular expression that backtracks for ever', async ({ box, expect }) => {
     const job = await box.sh("logkit filter --regex '^(\\w+\\s?)*$'", [`${'a'.repeat(50)}!`, 'no!', 'yes']);
     expect(job).toMatchObject({
