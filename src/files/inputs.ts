@@ -121,6 +121,8 @@ function planFor(path: string, input: InputBytes, head: Buffer, options: InputOp
   const { report, raw, events, range, zone = Zone.local, csv = events !== undefined && !raw && {} } = options;
   const problem = whyNotText(head);
   if (problem) throw new Error(problem);
+  if (head.subarray(0, -1).includes('\r') && !head.includes('\n'))
+    report.warn(`${path} seems to end its lines with CR alone, so it is read as one line. Try tr '\\r' '\\n'.`);
   const label = input.key === undefined ? undefined : originLabel('file', resolve(path), streamName(input.key, head));
   const table = csv && { ...csv, certain: csv.certain || isCsvName(path) };
   const tabular = table && (table.certain || opensWithHeader(head.toString('utf8', 0, 16 * KiB)));

@@ -11,6 +11,7 @@ import { isoTime, TimeReader } from './time-reader.ts';
 const MAX_LAYERS = 5;
 /** How long the time at which a file was last written is trusted. */
 const WRITTEN_MS = 60_000;
+const BROKEN_JSON = 'a line opens like JSON but is not valid, so it is read as text';
 const TIME_OF_DAY = /^\d\d?:\d\d/;
 
 /**
@@ -132,6 +133,8 @@ export class EventCursor implements Fields {
       const { field } = this.options;
       const text = field === undefined ? firstOf(record, SPELLINGS.message) : record.text(field);
       found[0] = text ? this.parser.first(text) : undefined;
+      if (text?.startsWith('{"') && found[0]?.format !== 'json' && !this.options.own)
+        this.report.warnOnce(BROKEN_JSON, `${BROKEN_JSON}: ${excerpt(text)}`);
     } else {
       found[depth] = depth < MAX_LAYERS ? this.parser.next(found[depth - 1]!) : undefined;
     }

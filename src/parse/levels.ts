@@ -26,6 +26,6 @@ export function syslogLevel(priority: string | undefined): string | undefined {
 
 /** A layer's level under any usual name, as records carry it. */
 export function levelIn(layer: Pick<Layer, 'text'>): string | undefined {
-  const text = firstOf(layer, SPELLINGS.level);
+  const text = firstOf(layer, SPELLINGS.level)?.trim();
   return text === undefined ? undefined : (SHORT.get(text) ?? normalLevel(text));
 }
