@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { Trouble } from '../base/errors.ts';
 import { toNumber } from '../base/number.ts';
 import { type Period, parseCount, parseDuration, parsePeriod, parseSize, within } from '../base/units.ts';
@@ -7,6 +8,7 @@ import { summaryFlags, summaryInput, summaryPart } from '../cli/summary.ts';
 import { overTime } from '../output/arrangements.ts';
 import { columnsOf } from '../stats/groups.ts';
 import { STATS_DEFAULTS, statsStage } from '../stats/stage.ts';
+import { threadedSource } from '../stats/threaded-source.ts';
 import { lengthOf } from '../stats/windows.ts';
 
 function parsePercent(text: string): number {
@@ -60,6 +62,11 @@ On a terminal the table has bars, and is redrawn while a pipe goes on.`,
     maxMemory: value('SIZE', 'the most that the groups may take', within(parseSize, '1MiB', '64GiB'), {
       default: '1GiB',
     }),
+    threads: value(
+      'N',
+      'read large files with at most N threads (default: one a core, up to 4)',
+      within(parseCount, '1', '64'),
+    ),
     ...summaryFlags,
   },
   examples: [
@@ -88,14 +95,15 @@ give it a --lateness longer than they span, such as 1y.`,
 Percentiles are by nearest rank: exact up to 8,192 values a group, and within 0.1% beyond. --distinct is exact up to
 100,000 values a group, and within about 1% beyond. Memory grows with the number of groups in the open windows. Past
 --max-groups, or half of --max-memory, new groups are counted as "(other)" and the exit status is 1. If the others
-outgrow --max-memory, it stops.`,
+outgrow --max-memory, it stops. Plain files of 128 MiB or more in all are read by several threads, unless the question
+involves time or --layout.`,
     Delivery: `
 Behind a source with --state, the position is saved once the answer is written. With --window it stays before every
 open window, so a restart loses none. It may give a window again, whole; if the records of neighbouring windows are
 interleaved, it goes back to where they are not. A record dated over a day ahead does not hold the position back.
 When the input is complete, as with tail --once, the last window comes out as it is and the next run gives its rest.`,
   },
-  build(call) {
+  async build(call) {
     const { args, flags, report } = call;
     const { window, tz: zone } = flags;
     const [by, of, distinct] = [[...new Set(flags.by)], [...new Set(flags.of)], [...new Set(flags.distinct)]];
@@ -105,6 +113,21 @@ When the input is complete, as with tail --once, the last window comes out as it
     if (!columns.includes(sort)) throw new Trouble(`--sort ${sort}: the columns are ${columns.join(', ')}`);
     if (flags.lateness !== undefined && !window) throw new Trouble('--lateness needs --window');
     const input = summaryInput(args, flags, report);
+    const { since, until, layout, timeFormat, locale, where: expression, separator, raw } = flags;
+    if (!(window || since || until || layout || timeFormat || locale || report.verbose)) {
+      const question = {
+        expression,
+        fields: [...new Set([...by, ...of, ...distinct])],
+        separator,
+        raw,
+        events: !flags.lines,
+      };
+      const source = await threadedSource(args, question, {
+        threads: flags.threads ?? Math.min(4, availableParallelism()),
+        report,
+      });
+      if (source) Object.assign(input, { source, selector: undefined });
+    }
     return summaryPart(call, input, statsStage({ ...flags, ...input, ...figures, sort, zone }, report), {
       columns: window ? ['time', ...columns] : columns,
       bar: !window && by.length === 0 ? undefined : by.includes(sort) ? 'count' : sort,

@@ -24,7 +24,7 @@ export class Intake {
     private readonly report: Report,
   ) {
     this.cursor = new EventCursor({ zone: options.zone ?? Zone.local, ...options.parsing }, report);
-    this.watch = new FieldWatch(fields, report);
+    this.watch = new FieldWatch(fields, report, this.cursor);
   }
 
   /** Offers each selected event to `take`, and says how many it took. */
@@ -32,9 +32,9 @@ export class Intake {
     const selected = this.options.selector?.judge(batch);
     const verdicts = this.options.parsing?.own ? this.readable(batch, selected) : selected;
     let taken = 0;
+    this.watch.see(batch);
     for (const event = this.cursor.open(batch); event.next(); ) {
       if (verdicts?.[event.number] === MISS) continue;
-      this.watch.look(event);
       if (take(event)) taken++;
     }
     return taken;
