@@ -49,7 +49,7 @@ Files are read only under the folders given by --allow-path, with links resolved
   sections: {
     Limits: `
 Searches run in child processes of lower priority, and end at --deadline or when their client goes away. Up to 500
-wait for a turn. A name gets 10 tries at logging in a minute, and an address 60. docs/serve.md has all the limits.`,
+wait for a turn. An address gets 10 tries a minute at logging in under a name. docs/serve.md has all the limits.`,
     Delivery: `
 A source's position is saved once its events are in the store, so a restart, even after kill -9, loses none. A change
 to users, sources or dashboards is on disk before it is answered.`,

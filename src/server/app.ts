@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { createSecureContext } from 'node:tls';
 import cookie from '@fastify/cookie';
 import helmet from '@fastify/helmet';
 import rateLimit from '@fastify/rate-limit';
@@ -31,12 +32,22 @@ const POLICY = {
   frameAncestors: NONE,
 };
 
+function credentials({ cert, key }: { cert: string; key: string }) {
+  const pair = { cert: readFileSync(cert), key: readFileSync(key) };
+  try {
+    createSecureContext(pair);
+  } catch (error) {
+    throw new Trouble(`--https-cert and --https-key must be a PEM certificate and its key: ${reason(error)}`);
+  }
+  return pair;
+}
+
 /** The page at the root, and the API under /api. */
 export async function buildApp(context: Context): Promise<App> {
   const { settings, report } = context;
   const { tls, trustProxy } = settings;
   const app: App = fastify({
-    ...(tls && { https: { cert: readFileSync(tls.cert), key: readFileSync(tls.key) } }),
+    ...(tls && { https: credentials(tls) }),
     trustProxy: trustProxy.length > 0 && trustProxy,
     bodyLimit: 64 * KiB,
     requestTimeout: 30_000,

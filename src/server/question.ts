@@ -7,6 +7,8 @@ import { type Expression, parseFilter } from '../expression/syntax.ts';
 import { given } from './refusal.ts';
 import type { Question, Scope } from './shapes.ts';
 
+const FURTHEST = Date.UTC(10_000, 0);
+
 export interface Search {
   expression: Expression | undefined;
   range: TimeRange;
@@ -15,9 +17,14 @@ export interface Search {
 
 export function readScope({ q, since, until, tz }: Scope): Search {
   const zone = given('tz', tz, Zone.named) ?? Zone.local;
+  const instant = (text: string) => {
+    const time = parseTime(text, zone);
+    if (Math.abs(time) < FURTHEST) return time;
+    throw new Trouble(`'${text}' is too far away`);
+  };
   const range = {
-    since: given('since', since, (text) => parseTime(text, zone)) ?? Number.NEGATIVE_INFINITY,
-    until: given('until', until, (text) => parseTime(text, zone)) ?? Number.POSITIVE_INFINITY,
+    since: given('since', since, instant) ?? Number.NEGATIVE_INFINITY,
+    until: given('until', until, instant) ?? Number.POSITIVE_INFINITY,
   };
   if (!(range.since <= range.until)) throw new Trouble('the range must start before it ends');
   return { expression: q?.trim() ? parseFilter(q) : undefined, range, zone };
@@ -31,6 +38,7 @@ export function readQuestion(question: Question) {
   if (window && !(window.amount >= 1 && window.amount <= 1000 && Number.isInteger(window.amount)))
     throw new Trouble('window: expected 1 to 1000 of a unit, such as 1m or 1d');
   const column = measure === 'count' ? measure : `${of}_${measure}`;
+  if (by === 'count' || (window && by === 'time')) throw new Trouble(`by: a report has a '${by}' of its own`);
   const stats = {
     by: by ? [by] : [],
     of: measure === 'count' ? [] : [of!],

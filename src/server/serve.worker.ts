@@ -22,6 +22,7 @@ async function run({ id, task, input, settings }: Extract<Order, { kind: 'start'
   const report = new Report('', false, (line) => listeners.map((hear) => hear(line.replace(/^: /, ''))));
   // Each task has a store of its own, so that what the store reports reaches only those who asked it.
   const store = await openStore(settings.store, report);
+  if (task !== 'intake') store.bound?.();
   const job: Job = {
     ...{ settings, store, report, signal, warnings },
     relayWarnings: () => listeners.push((piece) => send({ kind: 'piece', id, piece })),

@@ -108,6 +108,7 @@ export const Histogram = Type.Object({
   step: Type.Integer({ description: 'milliseconds in a bar' }),
   start: Instant,
   counts: Type.Array(Type.Integer()),
+  warnings: Warnings,
 });
 export type Histogram = Static<typeof Histogram>;
 export const FieldSummary = Type.Object({
@@ -123,6 +124,7 @@ export const FieldSummary = Type.Object({
 });
 export type FieldSummary = Static<typeof FieldSummary>;
 export const Patterns = Type.Object({
+  total: Type.Integer({ description: 'all matches, with those of rarer patterns' }),
   patterns: Type.Array(Type.Object({ pattern: Type.String(), count: Type.Integer(), example: Type.String() })),
   command: Command,
   warnings: Warnings,
@@ -146,6 +148,7 @@ export const Question = Type.Object({
 export type Question = Static<typeof Question>;
 export const Answer = Type.Object({
   column: Type.String({ description: 'what logkit stats calls the figure' }),
+  window: Type.Optional(Type.String({ description: 'how long each window is' })),
   rows: Type.Array(
     Type.Object({
       time: Type.Optional(Instant),

@@ -43,7 +43,7 @@ export interface Loading<Answer> {
 interface LoadOptions {
   /** Asks again when this changes. */
   round?: number;
-  /** Asks again, quietly, this many milliseconds after each answer. */
+  /** Asks again, quietly, this many milliseconds after each answer, while the page can be seen. */
   every?: number | undefined;
 }
 
@@ -64,7 +64,10 @@ export function useLoad<Answer>(path: string | undefined, { round, every }: Load
       );
       if (controller.signal.aborted) return;
       setState(next);
-      if (every) timer = setTimeout(load, every);
+      if (every) wait();
+    };
+    const wait = () => {
+      timer = setTimeout(() => (document.hidden ? wait() : load()), every);
     };
     setState(({ data }) => ({ data, busy: true }));
     load();

@@ -25,7 +25,7 @@ function theme() {
     color: COLOURS,
     textStyle: { fontFamily: getComputedStyle(document.body).fontFamily },
     legend: { textStyle: { color }, pageTextStyle: { color }, pageIconColor: color, inactiveColor: colour('line') },
-    pie: { label: { color }, itemStyle: { borderColor: colour('card'), borderWidth: 1 } },
+    pie: { itemStyle: { borderColor: colour('card'), borderWidth: 1 } },
     tooltip: {
       backgroundColor: colour('card'),
       borderColor: colour('line'),

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import type { Dashboard, Panel, ReportSpec, User } from '../server/shapes.ts';
 import { api, useAction, useLoad } from './api.ts';
 import { HeadingFields } from './dashboards.tsx';
@@ -12,7 +12,7 @@ import { RangePicker, rangeLabel, scopeOf } from './scope-bar.tsx';
 const REFRESH_MS = 60_000;
 
 function Tile({ spec, round, children }: { spec: ReportSpec; round: number; children: ComponentChildren }) {
-  const { data, error, busy } = useAnswer(spec, round);
+  const { data, error, busy } = useAnswer(spec, round, REFRESH_MS);
   const { source, q, since = 'all', until } = spec;
   return (
     <section class={spec.wide ? 'card tile wide' : 'card tile'} aria-label={spec.title}>
@@ -39,10 +39,6 @@ export function DashboardPage({ id, user, params }: { id: string; user: User; pa
   const action = useAction();
   const [round, setRound] = useState(0);
   const [editing, setEditing] = useState(false);
-  useEffect(() => {
-    const timer = setTimeout(() => setRound(round + 1), REFRESH_MS);
-    return () => clearTimeout(timer);
-  }, [round]);
   if (!dashboard) return <Failure error={error} />;
 
   const { reports } = dashboard;

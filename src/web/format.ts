@@ -6,6 +6,12 @@ export function clock(time: number, length = 19): string {
   return wall.toISOString().replace('T', ' ').slice(0, length);
 }
 
+/** About how many milliseconds a window such as `5m` has. */
+export function lengthOf(window: string): number {
+  const seconds: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800, mo: 2_592_000, y: 31_536_000 };
+  return Number.parseFloat(window) * 1000 * (seconds[window.replace(/^[\d. ]+/, '')] ?? 0.001);
+}
+
 /** The start of a window, no finer than the window is. */
 export function windowLabel(time: number, window = ''): string {
   const lengths: Record<string, number> = { y: 4, mo: 7, w: 10, d: 10, h: 16, m: 16 };

@@ -13,7 +13,7 @@ function optionOf({ start, step, counts }: Histogram) {
   const length = step >= DAY ? 10 : step >= 60_000 ? 16 : step >= 1000 ? 19 : 23;
   const skipped = step >= DAY ? 0 : step * counts.length > DAY ? 5 : 11;
   return {
-    grid: { left: 44, right: 12, top: 8, bottom: 22 },
+    grid: { left: 44, right: 20, top: 8, bottom: 22 },
     tooltip: { ...tooltip, trigger: 'axis', axisPointer: { type: 'shadow' } },
     xAxis: {
       type: 'category',
@@ -21,7 +21,7 @@ function optionOf({ start, step, counts }: Histogram) {
       axisLabel: { formatter: (text: string) => ` ${text.slice(skipped)} `, padding: [0, 12] },
     },
     yAxis: { ...valueAxis, splitNumber: 2, minInterval: 1 },
-    series: [{ type: 'bar', name: 'events', data: counts, barCategoryGap: '15%', barMinHeight: 0 }],
+    series: [{ type: 'bar', name: 'events', data: counts, barCategoryGap: '15%' }],
   };
 }
 

@@ -82,7 +82,7 @@ function App() {
           Log out
         </Button>
       </nav>
-      <main class={place.page === 'search' ? 'full' : undefined}>
+      <main>
         <Failure error={error} />
         <Page place={place} user={user} />
       </main>

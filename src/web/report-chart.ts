@@ -1,7 +1,7 @@
 // Turns the rows of a report into the options of a chart.
 import type { Answer, ReportSpec } from '../server/shapes.ts';
 import { tooltip, valueAxis } from './chart.tsx';
-import { windowLabel } from './format.ts';
+import { lengthOf, windowLabel } from './format.ts';
 
 type Row = Answer['rows'][number];
 
@@ -34,26 +34,41 @@ function pie(spec: ReportSpec, { rows, column }: Answer) {
     value: rows.reduce((sum, { value = 0 }) => sum + value, 0),
   }));
   const label = { formatter: ({ name, percent }: { name: string; percent: number }) => `${short(name)}  ${percent}%` };
+  const inside = { position: 'inside', formatter: '{d}%', color: '#fff' };
   return {
     tooltip,
     legend,
-    series: [
-      { type: 'pie', name: column, data, label, minShowLabelAngle: 4, radius: ['38%', '68%'], center: ['50%', '46%'] },
+    media: [
+      { query: { maxWidth: 480 }, option: { series: [{ label: inside, minShowLabelAngle: 25 }] } },
+      { option: { series: [{ label: { ...label, position: 'outside', color: 'inherit' }, minShowLabelAngle: 4 }] } },
     ],
+    series: [{ type: 'pie', name: column, data, radius: ['34%', '68%'], center: ['50%', '46%'] }],
   };
 }
 
 function overTime(spec: ReportSpec, { rows, column }: Answer) {
-  const times = [...new Set(rows.map(({ time }) => time!))];
+  const length = lengthOf(spec.window!);
+  // Windows with no events have no rows. Both ends of a gap get a point, so that no line is drawn across it.
+  const times = [...new Set(rows.map(({ time }) => time!))].flatMap((time, at, all) =>
+    at > 0 && time - all[at - 1]! > 1.5 * length
+      ? [all[at - 1]! + length, ...(time - all[at - 1]! > 2.5 * length ? [time - length] : []), time]
+      : time,
+  );
+  const nothing = spec.chart === 'line' && adds(spec) ? 0 : undefined;
   const stack = spec.chart === 'bar' && adds(spec) ? 'all' : undefined;
   const series = grouped(rows, (row) => (spec.by ? groupLabel(row) : column)).slice(0, MAX_SERIES);
   const label = { formatter: ({ value }: { value: number }) => windowLabel(value, spec.window) };
   const dates = { year: '{yyyy}', month: '{MMM}', day: '{MMM} {d}' };
   return {
-    xAxis: { type: 'time', axisPointer: { label }, axisLabel: { formatter: dates } },
+    xAxis: { type: 'time', minInterval: length, axisPointer: { label }, axisLabel: { formatter: dates } },
     series: series.map(([name, rows]) => {
       const values = new Map(rows.map(({ time, value }) => [time, value]));
-      return { name, stack, showSymbol: times.length < 40, data: times.map((time) => [time, values.get(time)]) };
+      return {
+        name,
+        stack,
+        showSymbol: times.length < 40,
+        data: times.map((time) => [time, values.get(time) ?? nothing]),
+      };
     }),
   };
 }

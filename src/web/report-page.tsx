@@ -5,7 +5,7 @@ import { sentence } from './format.ts';
 import { Ask, Button, Copyable, Empty, Failure, Field, type Options, Select, Tabs, type Values } from './parts.tsx';
 import { amend, go, type Place } from './place.ts';
 import { Figure, isBlank, lacksField, titleOf, useAnswer, WINDOWS } from './report.tsx';
-import { type ExplorerProps, NothingFound, ScopeBar, scopeOf, unplaced } from './scope-bar.tsx';
+import { type ExplorerProps, NothingFound, ScopeBar, SearchFailure, scopeOf } from './scope-bar.tsx';
 
 const MEASURES = ['count', 'sum', 'min', 'max', 'mean', 'p50', 'p90', 'p95', 'p99', 'p99.9'];
 const CHARTS: [ReportSpec['chart'], string][] = [
@@ -22,7 +22,8 @@ const ORIGINS: Options = [
 
 function specOf(params: Place['params'], source: string): ReportSpec {
   const { measure = 'count', by, top = '10', since = '15m' } = params;
-  const { window = /^\d+[mh]$/.test(since) ? '1m' : since === '1d' ? '1h' : '1d' } = params;
+  const usual = /^\d+[mh]$/.test(since) ? '1m' : since === '1d' ? '1h' : '1d';
+  const { window = by && params.chart === 'pie' ? 'none' : usual } = params;
   const spec = {
     source,
     ...scopeOf(params),
@@ -31,7 +32,7 @@ function specOf(params: Place['params'], source: string): ReportSpec {
     of: measure === 'count' ? undefined : params.of,
     by,
     top: by ? Number(top) : undefined,
-    window: window === 'none' ? undefined : window,
+    window: window === 'none' || params.stored ? undefined : window,
     stored: params.stored ? true : undefined,
     chart: CHARTS.find(([kind]) => kind === params.chart)?.[0] ?? 'bar',
     wide: params.wide ? true : undefined,
@@ -151,7 +152,7 @@ export function ReportPage(props: ExplorerProps) {
           )}
         </div>
         <div class="figure" aria-busy={answer.busy}>
-          <Failure error={unplaced(answer.error)} />
+          <SearchFailure error={answer.error} />
           {lacksField(spec) && <Empty title="Choose the field to measure" />}
           {answer.data &&
             (isBlank(answer.data) ? <NothingFound scope={spec} /> : <Figure spec={spec} answer={answer.data} />)}

@@ -20,9 +20,12 @@ export const WINDOWS: Options = [
 
 export const lacksField = ({ measure = 'count', of }: ReportSpec): boolean => measure !== 'count' && !of;
 
-export function useAnswer(spec: ReportSpec, round: number): Loading<Answer> {
+export function useAnswer(spec: ReportSpec, round: number, every?: number): Loading<Answer> {
   const { title, source, chart, wide, ...question } = spec;
-  return useLoad(lacksField(spec) ? undefined : sourcePath(source, '/stats', { tz: ZONE, ...question }), { round });
+  return useLoad(lacksField(spec) ? undefined : sourcePath(source, '/stats', { tz: ZONE, ...question }), {
+    round,
+    every,
+  });
 }
 
 export function titleOf({ measure = 'count', of, by, window }: Omit<ReportSpec, 'title'>): string {
@@ -65,7 +68,7 @@ function leftOut({ chart, window }: ReportSpec, { rows }: Answer): string[] {
 
 export function Figure({ spec: wanted, answer }: { spec: ReportSpec; answer: Answer }) {
   // An answer stays on show while the next is fetched, so it is drawn by the question that it answers.
-  const asked = useMemo(() => wanted, [answer]);
+  const asked = useMemo(() => ({ ...wanted, window: answer.window }), [answer]);
   const spec = useMemo(() => ({ ...asked, chart: wanted.chart }), [asked, wanted.chart]);
   const option = useMemo(() => (spec.chart === 'table' ? undefined : chartOf(spec, answer)), [spec, answer]);
   return (

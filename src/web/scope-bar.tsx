@@ -5,7 +5,7 @@ import type { FieldSummary, Scope, Sources } from '../server/shapes.ts';
 import type { ApiError } from './api.ts';
 import { FilterBox } from './filter-box.tsx';
 import { clock, ZONE } from './format.ts';
-import { Button, Dialog, Empty, Field, Form, type Options, Select } from './parts.tsx';
+import { Button, Dialog, Empty, Failure, Field, Form, type Options, Select } from './parts.tsx';
 import { amend, type Place } from './place.ts';
 
 const RANGES: Options = [
@@ -127,8 +127,29 @@ export function ScopeBar({ params, source, known, fields, error, onAgain, childr
   );
 }
 
-/** An error that the filter box does not show in place. */
-export const unplaced = (error: ApiError | undefined) => (error?.problem.start === undefined ? error : undefined);
+const SAMPLES = [
+  ['timeout "connection reset"', 'words and phrases, anywhere'],
+  ['status>=500 and level!=DEBUG', 'numbers, levels and text'],
+  ["path~'^/pay' or user=*", 'a regular expression; a field that is there'],
+  ['not method in (GET,HEAD)', 'one of several values'],
+];
+
+/** The filter box shows a fault of the filter in place, so here is only help with writing one. */
+export function SearchFailure({ error }: { error: ApiError | undefined }) {
+  if (error?.problem.start === undefined) return <Failure error={error} />;
+  return (
+    <Empty title="Filters look like these">
+      <dl class="samples">
+        {SAMPLES.map(([filter, meaning]) => (
+          <div key={filter}>
+            <dt>{filter}</dt>
+            <dd>{meaning}</dd>
+          </div>
+        ))}
+      </dl>
+    </Empty>
+  );
+}
 
 export function NothingFound({ scope }: { scope: Scope }) {
   return (

@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import type { Events, FieldSummary, Histogram, Patterns, Scope } from '../server/shapes.ts';
 import { api, type Loading, sourcePath, useAction, useLoad } from './api.ts';
 import { FieldList } from './fields.tsx';
@@ -7,7 +7,7 @@ import { HistogramPanel } from './histogram.tsx';
 import { Button, Copyable, Failure, Table, Tabs, Warnings } from './parts.tsx';
 import { amend } from './place.ts';
 import { EventRows, type RowProps } from './rows.tsx';
-import { type ExplorerProps, NothingFound, ScopeBar, scopeOf, unplaced } from './scope-bar.tsx';
+import { type ExplorerProps, NothingFound, ScopeBar, SearchFailure, scopeOf } from './scope-bar.tsx';
 import { narrowed, patternTerms } from './terms.ts';
 
 const LIVE_ROWS_MS = 1000;
@@ -36,8 +36,7 @@ function EventList({ first, scope, ...rows }: RowProps & { first: Events; source
   );
 }
 
-function PatternList({ patterns, scope }: Pick<Patterns, 'patterns'> & { scope: Scope }) {
-  const total = patterns.reduce((sum, { count }) => sum + count, 0);
+function PatternList({ patterns, total, scope }: Patterns & { scope: Scope }) {
   if (total === 0) return <NothingFound scope={scope} />;
   return (
     <Table columns={['#Events', '#Share', 'Pattern']}>
@@ -63,15 +62,9 @@ export function SearchPage(props: ExplorerProps) {
   const scope = scopeOf(params);
   const columns = params.columns?.split(',') ?? [];
   const [round, setRound] = useState(0);
-  const [onScreen, setOnScreen] = useState(!document.hidden);
-  useEffect(() => {
-    const follow = () => setOnScreen(!document.hidden);
-    document.addEventListener('visibilitychange', follow);
-    return () => document.removeEventListener('visibilitychange', follow);
-  }, []);
 
   const path = (route: string) => sourcePath(source, `/${route}`, scope);
-  const pace = (every: number) => ({ round, every: live && onScreen ? every : undefined });
+  const pace = (every: number) => ({ round, every: live ? every : undefined });
   const events = useLoad<Events>(tab === 'events' ? path('events') : undefined, pace(LIVE_ROWS_MS));
   const patterns = useLoad<Patterns>(tab === 'events' ? undefined : path('patterns'), pace(LIVE_SUMMARY_MS));
   const fields = useLoad<FieldSummary>(path('fields'), pace(LIVE_SUMMARY_MS));
@@ -125,10 +118,10 @@ export function SearchPage(props: ExplorerProps) {
             ))}
           </div>
           <div class="scroll" aria-busy={shown.busy}>
-            <Failure error={unplaced(shown.error)} />
-            <Warnings warnings={shown.data?.warnings} />
+            <SearchFailure error={shown.error} />
+            <Warnings warnings={[...new Set([shown, histogram].flatMap(({ data }) => data?.warnings ?? []))]} />
             {events.data && <EventList first={events.data} source={source} scope={scope} {...narrowing} />}
-            {patterns.data && <PatternList patterns={patterns.data.patterns} scope={scope} />}
+            {patterns.data && <PatternList {...patterns.data} scope={scope} />}
           </div>
           <Copyable prompt text={shown.data?.command} />
         </section>

@@ -14,7 +14,7 @@ function lagOf({ lag, intake }: Source): string {
   return lag === 0 ? 'none' : intake?.kind === 'kafka' ? counted(lag, 'record') : size(lag);
 }
 
-function Origin({ source: { name, intake, state, notes } }: { source: Source }) {
+function Origin({ source: { name, intake, notes } }: { source: Source }) {
   const { from = 'written from outside the server', where, retain } = intake ?? {};
   return (
     <td class="origin">
@@ -23,8 +23,8 @@ function Origin({ source: { name, intake, state, notes } }: { source: Source }) 
         {[from, where && `only ${where}`, retain && `kept for ${retain}`].filter(Boolean).join(' · ')}
       </div>
       {notes.length > 0 && (
-        <details open={state === 'failing' || undefined}>
-          <summary>{counted(notes.length, 'note')}</summary>
+        <details>
+          <summary>{notes[0]!.text}</summary>
           {notes.map(({ time, text }) => (
             <p key={text}>
               <span class="faint">{clock(time)}</span> {text}

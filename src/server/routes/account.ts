@@ -9,16 +9,19 @@ import { digest, hashPassword, isPassword } from '../secrets.ts';
 import { Name, Password, Session, strict, Token, User } from '../shapes.ts';
 import { addToken, addUser, findUser, removeToken, setPassword, startSession, userNamed } from '../users.ts';
 
-const TRIES_BY_NAME = 10;
-const TRIES_BY_ADDRESS = 60;
+/** In a minute. One address uses up only a tenth of a name's tries, so it cannot lock that user out. */
+const TRIES = { address: 60, pair: 10, name: 100 };
 
 export const needsSetup = ({ users }: Data): boolean => !users.some((user) => user.admin);
 
 export function accountRoutes(app: App, { file, settings, setupToken, report }: Context): void {
   const nameIn = ({ body, user }: FastifyRequest) => ((body as { name?: string }).name ?? user?.name)?.toLowerCase();
+  const limitBy = (max: number, keyGenerator: (request: FastifyRequest) => string) =>
+    app.createRateLimit({ max, timeWindow: 60_000, keyGenerator });
   const limits = [
-    app.createRateLimit({ max: TRIES_BY_ADDRESS, timeWindow: 60_000 }),
-    app.createRateLimit({ max: TRIES_BY_NAME, timeWindow: 60_000, keyGenerator: (request) => `${nameIn(request)}` }),
+    limitBy(TRIES.address, ({ ip }) => ip),
+    limitBy(TRIES.pair, (request) => `${request.ip} ${nameIn(request)}`),
+    limitBy(TRIES.name, (request) => `${nameIn(request)}`),
   ];
   const limitTries = async (request: FastifyRequest, reply: FastifyReply) => {
     for (const check of limits) {

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { PassThrough } from 'node:stream';
 import { Type } from '@sinclair/typebox';
 import type { FastifyReply } from 'fastify';
+import { reason } from '../../base/errors.ts';
 import { DURATION_UNITS } from '../../base/units.ts';
 import { sourceName } from '../../store/store.ts';
 import { type App, type Context, route } from '../context.ts';
@@ -33,7 +34,7 @@ function checked<Query extends Scope>({ params, query }: { params: OfSource; que
   return { ...query, source: sourceName(params.source) };
 }
 
-export function searchRoutes(app: App, { lanes, settings }: Context): void {
+export function searchRoutes(app: App, { lanes, settings, report }: Context): void {
   const params = SourceParams;
   const scoped = { params, querystring: strict(Scope.properties) };
   const ask = <Name extends TaskName>(lane: Lane, task: Name, input: InputOf<Name>, reply: FastifyReply) =>
@@ -110,7 +111,10 @@ export function searchRoutes(app: App, { lanes, settings }: Context): void {
       // A failure after the first bytes breaks the connection, so a short file never passes for a whole one.
       lanes.export.run('download', input, { signal, onPiece }).then(
         () => body.end(),
-        (error) => body.destroy(error),
+        (error) => {
+          if (!signal.aborted) report.warn(`exporting ${input.source}: ${reason(error)}`);
+          body.destroy(error);
+        },
       );
       return reply
         .type(`${MEDIA_TYPES[input.format]}; charset=utf-8`)

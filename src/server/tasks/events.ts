@@ -1,10 +1,9 @@
-import { toNumber } from '../../base/number.ts';
 import { DURATION_UNITS, MiB } from '../../base/units.ts';
 import { Zone } from '../../base/zone.ts';
 import { EventCursor } from '../../parse/event-cursor.ts';
 import { firstOf, SPELLINGS } from '../../parse/layer.ts';
 import { LogRecord } from '../../pipe/record.ts';
-import { type Query, search } from '../../store/search.ts';
+import { type Query, search, sourceNames } from '../../store/search.ts';
 import { queryLine, readScope } from '../question.ts';
 import { Refusal } from '../refusal.ts';
 import type { Events, FieldSummary, LogEvent, Preview, Scope } from '../shapes.ts';
@@ -14,6 +13,7 @@ const PAGE_BYTES = 4 * MiB;
 /** A search that has found something answers after this long, though its page is not full. */
 const ENOUGH_MS = 1500;
 const GIST_LENGTH = 400;
+const QUANTITY = /^[+-]?\d{1,20}(?:\.\d+)? ?[a-zµ%]{0,3}$/i;
 const MAX_DEPTH = 3;
 const SAMPLE = { events: 1000, fields: 200, values: 5, valueLength: 200 };
 
@@ -79,6 +79,8 @@ export async function events(input: OfSource & Scope & { limit: number; after?: 
     bytes += cursor.record.end - cursor.record.start;
     return 'taken';
   });
+  if (events.length === 0 && !(await sourceNames(job.store)).includes(source))
+    job.report.warn(`nothing has been stored in ${source} yet`);
   const last = events.at(-1)?.time;
   const alike = events.filter(({ time }) => time === last).length + (last === from ? given : 0);
   const command = queryLine(job.settings.store, source, input);
@@ -95,7 +97,7 @@ export async function fields(input: OfSource & Scope, job: Job): Promise<FieldSu
       const field = seen.get(name) ?? { count: 0, numeric: false, values: new Map() };
       seen.set(name, field);
       field.count++;
-      field.numeric ||= toNumber(value) !== undefined;
+      field.numeric ||= QUANTITY.test(value);
       if (value.length <= SAMPLE.valueLength) field.values.set(value, (field.values.get(value) ?? 0) + 1);
     }
     return 'taken';

@@ -1,4 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
+import { Trouble } from '../../base/errors.ts';
 import { toNumber } from '../../base/number.ts';
 import { EventCursor } from '../../parse/event-cursor.ts';
 import { type Found, search } from '../../store/search.ts';
@@ -45,4 +46,6 @@ export async function download(
       ? csvWriter(new EventCursor(query, job.report), input.columns ? input.columns.split(',') : undefined)
       : ({ batch }: Found) => batch.bytes.toString();
   for await (const found of search(job.store, query, job.report, job.signal)) await job.emit(write(found));
+  // A file has no place for a warning, such as that part of the store is damaged.
+  if (job.report.status !== 0) throw new Trouble(`the export is not exact: ${job.warnings.join('; ')}`);
 }

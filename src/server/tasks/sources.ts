@@ -96,7 +96,6 @@ async function lagOf(saved: SavedIntake, { settings, report }: Job): Promise<num
 /** The sources of the store. With `detail` they have their volumes, and each of `intakes` its lag if it can be told. */
 export async function sources({ detail, intakes }: { detail: boolean; intakes: SavedIntake[] }, job: Job) {
   const { store } = job;
-  store.bound?.();
   const stored: SourceInfo[] = detail ? await store.sources() : (await sourceNames(store)).map((name) => ({ name }));
   // Whatever keeps a lag from being known also stops the reading, and is said there.
   const lags = await Promise.all(

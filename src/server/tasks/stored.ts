@@ -38,6 +38,7 @@ export async function storedWindows(input: OfSource & Question, job: Job, most: 
   }
   return {
     batch: Batch.of(lines),
+    window: formatDuration(window),
     command: queryLine(job.settings.store, source, { since, until, tz }, { stats: true }),
   };
 }

@@ -49,11 +49,14 @@ export async function histogram(input: OfSource & Scope, job: Job): Promise<Hist
     counts[Math.max(0, Math.min(counts.length - 1, Math.floor((time - start) / step)))]! += count;
     total += count;
   }
-  return { total, step, start, counts };
+  return { total, step, start, counts, warnings: job.warnings };
 }
 
 async function summed(query: Query, stage: Stage, { store, report, signal }: Job): Promise<Batch> {
-  for await (const { batch } of search(store, query, report, signal)) stage.push(batch);
+  for await (const { batch } of search(store, query, report, signal)) {
+    report.count('in', batch.count);
+    stage.push(batch);
+  }
   return stage.end?.({ keeps: () => false }) ?? Batch.empty;
 }
 
@@ -67,6 +70,7 @@ export async function patterns(input: OfSource & Scope, job: Job): Promise<Patte
   const query = { ...readScope(input), sources: [input.source] };
   const batch = await summed(query, patternsStage({ top: MAX_PATTERNS, zone: query.zone }, job.report), job);
   return {
+    total: job.report.counts.get('in')!,
     patterns: rowsOf(batch, (row) => ({
       pattern: row.text('pattern') ?? '',
       count: Number(row.text('count')),
@@ -92,6 +96,7 @@ async function fromEvents(input: OfSource & Question, job: Job) {
     tz: window && tz,
   };
   return {
+    window: stats.window && window,
     batch: await summed({ ...search, sources: [source], order: window ? 'oldest' : 'newest' }, stage, job),
     command: `${queryLine(job.settings.store, source, input, { 'oldest-first': !!window })} | ${commandLine('stats', flags)}`,
   };
@@ -99,15 +104,16 @@ async function fromEvents(input: OfSource & Question, job: Job) {
 
 export async function stats(input: OfSource & Question, job: Job): Promise<Answer> {
   const { column } = readQuestion(input);
-  const { batch, command } = await (input.stored ? storedWindows(input, job, MAX_ROWS) : fromEvents(input, job));
+  const { batch, window, command } = await (input.stored
+    ? storedWindows(input, job, MAX_ROWS)
+    : fromEvents(input, job));
   if (batch.count > MAX_ROWS)
     throw new Refusal(400, `a report has at most ${MAX_ROWS} rows. Choose longer windows, fewer groups or less time.`);
-  const timed = input.window || input.stored;
   const rows = rowsOf(batch, (row) => ({
-    time: timed ? Date.parse(row.text('time')!) : undefined,
+    time: window ? Date.parse(row.text('time')!) : undefined,
     group: input.by ? row.text(input.by) : undefined,
     count: Number(row.text('count')),
     value: row.text(column) === undefined ? undefined : Number(row.text(column)),
   }));
-  return { column, rows, command, warnings: job.warnings };
+  return { column, window, rows, command, warnings: job.warnings };
 }

@@ -1,0 +1,22 @@
+import { expect, test } from 'vitest';
+import { compileFilter } from '../../src/expression/evaluate.ts';
+import { parseFilter } from '../../src/expression/syntax.ts';
+import { LogRecord } from '../../src/pipe/record.ts';
+import { equality, narrowed } from '../../src/web/terms.ts';
+
+const matches = (filter, record) => compileFilter(parseFilter(filter), {})(LogRecord.of(JSON.stringify(record)));
+
+test('a click on any value gives a filter for just that value', () => {
+  const pieces = ['', 'a', ' ', '"', "'", '\\', '*', '(', '\n', '=', 'or', '转', '-1', '$&'];
+  for (const value of pieces.flatMap((a) => pieces.flatMap((b) => pieces.map((c) => a + b + c)))) {
+    const verdicts = [true, false].flatMap((wanted) =>
+      [value, `${value}x`].map((held) => matches(equality('odd name', value, wanted), { 'odd name': held })),
+    );
+    expect(verdicts, value).toEqual([true, false, false, true]);
+  }
+});
+
+test('a further term narrows the whole of a filter', () => {
+  expect(matches(narrowed('a=1 OR b=1', 'c=1'), { a: 1 })).toBe(false);
+  expect(narrowed('a=1', 'c=1')).toBe('a=1 c=1');
+});
