@@ -1,4 +1,5 @@
 // Bundles src/ into dist/ and writes man/ from the commands' declarations.
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename } from 'node:path';
@@ -7,6 +8,11 @@ import { build } from 'esbuild';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
+const manifest = readFileSync('package.json', 'utf8');
+const { dependencies, optionalDependencies } = JSON.parse(manifest);
+/** Small libraries that most runs need. Finding and loading them apart would cost more than all of logkit. */
+const BUNDLED = ['chalk', 'commander', 'picomatch', 'split2'];
+
 // One CommonJS file starts faster than a tree of modules. A dynamic import() in it still runs its module,
 // and loads that module's dependencies, only when reached.
 const common = {
@@ -14,7 +20,7 @@ const common = {
   platform: 'node',
   target: 'node20',
   format: 'cjs',
-  packages: 'external',
+  external: Object.keys({ ...dependencies, ...optionalDependencies }).filter((name) => !BUNDLED.includes(name)),
   outdir: 'dist',
   outExtension: { '.js': '.cjs' },
   define: { 'import.meta.url': 'bundleUrl' },
@@ -40,6 +46,7 @@ const page = {
   logLevel: 'warning',
 };
 
+rmSync('dist/logkit.cjs.cache', { force: true });
 await Promise.all([
   build({ ...common, entryPoints: [{ in: 'src/cli/main.ts', out: 'logkit' }, ...workers] }),
   build(page),
@@ -48,13 +55,14 @@ await Promise.all([
 const commands = readdirSync('src/commands').map((file) => basename(file, '.ts'));
 writeFileSync('dist/commands.json', JSON.stringify(commands));
 
+execFileSync(process.execPath, ['scripts/precompile.cjs'], { input: '2026-01-01 10:00:00 ERROR failed ms=1\n' });
+
 await build({ ...common, entryPoints: ['src/cli/man.ts'] });
 mkdirSync('man', { recursive: true });
 await createRequire(import.meta.url)('../dist/man.cjs').writeManPages('man');
 rmSync('dist/man.cjs');
 
 // npm installs only the pages that package.json lists one by one.
-const manifest = readFileSync('package.json', 'utf8');
 const man = readdirSync('man').map((page) => `man/${page}`);
 const listed = `${JSON.stringify({ ...JSON.parse(manifest), man }, null, 2)}\n`;
 if (listed !== manifest) writeFileSync('package.json', listed);

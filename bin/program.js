@@ -1,0 +1,17 @@
+// Runs the bundle with the code that the build compiled for it, which saves parsing a megabyte at every start.
+// V8 ignores that code if it came from another version of Node.
+const { existsSync, readFileSync } = require('node:fs');
+const { join } = require('node:path');
+const { Script } = require('node:vm');
+
+const filename = join(__dirname, '../dist/logkit.cjs');
+const cache = `${filename}.cache`;
+// A Script cannot use import(), so it is given ours.
+const body = readFileSync(filename, 'utf8').replaceAll(' import(', ' importModule(');
+const script = new Script(`(function (require, __filename, importModule) {${body}\n})`, {
+  filename,
+  cachedData: existsSync(cache) ? readFileSync(cache) : undefined,
+});
+script.runInThisContext()(require, filename, (name) => import(name));
+
+module.exports = { script, cache };
