@@ -7,6 +7,7 @@ import { MiB } from '../base/units.ts';
 import type { Emit, Source } from '../pipe/contracts.ts';
 import { Finder, type Wanted } from './discover.ts';
 import { look } from './disk.ts';
+import { readFlumePositions } from './flume-positions.ts';
 import { unrotated } from './identity.ts';
 import { Ledger, TAIL_STATE, type TailState } from './ledger.ts';
 import { type Position, Positions } from './positions.ts';
@@ -23,6 +24,8 @@ export interface TailOptions extends ReaderOptions {
   state?: string | undefined;
   /** At the very first start, begin this many lines before the end of each file. */
   lastLines?: number | undefined;
+  /** At the very first start, begin where this position file of Flume's says. It comes before `lastLines`. */
+  flumePositions?: string | undefined;
   /** Milliseconds. */
   partialWait: number;
   ignoreOlder?: number | undefined;
@@ -45,11 +48,12 @@ export async function openTail(options: TailOptions, report: Report): Promise<So
   const file = options.state === undefined ? undefined : new StateFile<TailState>(options.state, TAIL_STATE, report);
   const loaded = await file?.open();
   const ledger = new Ledger(options, loaded?.data);
+  const resumes = loaded?.data || loaded?.damaged;
   return new Tail(
     finder,
     ledger,
     file,
-    { ...options, lastLines: loaded?.data || loaded?.damaged ? undefined : options.lastLines },
+    resumes ? { ...options, lastLines: undefined, flumePositions: undefined } : options,
     report,
   );
 }
@@ -81,7 +85,8 @@ class Tail implements Source<Position> {
     private readonly options: TailOptions,
     private readonly report: Report,
   ) {
-    const { lastLines } = options;
+    const { lastLines, flumePositions } = options;
+    const flumeHadRead = flumePositions === undefined ? undefined : readFlumePositions(flumePositions, report);
     this.bounded = options.once;
     this.progress = state && new Positions(ledger, state, (track) => this.isBehind(track));
     this.reader = new TrackReader(ledger, options, report);
@@ -93,8 +98,9 @@ class Tail implements Source<Position> {
       {
         ...options,
         ignores: (file) => file.key === output || this.ignores(file),
-        startOf: async ({ content }) =>
-          lastLines === undefined || this.tracker.survey ? 0 : this.reader.startOfLast(lastLines, content),
+        startOf: async (file) =>
+          (await flumeHadRead?.(file)) ??
+          (lastLines === undefined || this.tracker.survey ? 0 : this.reader.startOfLast(lastLines, file.content)),
       },
       report,
     );
