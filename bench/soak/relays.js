@@ -87,6 +87,7 @@ async function soak(folder, { feed: startFeed, stages, copies = [['one']], outli
   const feed = await startFeed(folder);
   const progress = (from) => until('a delivery', () => delivered() > from, 300_000);
   // A source with no state yet would not know of the generations that are rotated away before it first runs.
+  await feed.more();
   await (await startPipeline(folder, stages('--once'))).exited;
   let hung = 0;
   for (let killed = 0; killed < kills; killed++) {

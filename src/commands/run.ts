@@ -36,6 +36,10 @@ run in a second process.`,
     const { runCommands } = await import('../compose/builder.ts');
     const { orParentGone } = await import('../compose/helper.ts');
     const lists = splitPipeline(pipeline ?? readFileSync(file!, 'utf8'), file ?? 'the pipeline');
+    // A young heap that stays small is swept often, which frees spent batches sooner. Measured on shipping: a fifth
+    // less memory and no more CPU. Summaries and parsing are slower so.
+    if (['tail', 'spool'].includes(lists[0]?.[0] ?? '') && lists.at(-1)?.[0]?.startsWith('to-'))
+      (await import('node:v8')).setFlagsFromString('--semi-space-growth-factor=1');
     await runCommands(lists, { commands, report, terminal, stop: orParentGone(stop) });
     report.noteCounts();
   },

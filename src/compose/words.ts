@@ -55,7 +55,7 @@ function expand(word: Word, refuse: Refuse): string[] {
       last.text += piece;
       last.glob += wild ? piece : piece.replace(/[*?[\]{}()!]/g, '\\$&');
       last.wild ||= wild;
-      last.quoted ||= !loose;
+      last.quoted ||= part.type.endsWith('Quoted');
     }
   }
   return words.flatMap(({ text, glob, wild, quoted }) => {

@@ -99,6 +99,7 @@ function parseRequest(line: string): Request | undefined {
 /** A stage's end of the way back. */
 export class LinkToSource {
   private readonly heard = new Set<string>();
+  private confirmedLast = false;
   private readonly changed = new Alarm();
 
   private constructor(private readonly socket: Socket) {
@@ -124,6 +125,9 @@ export class LinkToSource {
   }
 
   send(request: Request): Promise<void> {
+    // The source may have closed by now, and a failed write would lose its last word.
+    if (this.confirmedLast && request === 'stop') return Promise.resolve();
+    this.confirmedLast ||= typeof request === 'object' && request.confirm.last !== undefined;
     return new Promise((sent) => this.socket.write(`${JSON.stringify(request)}\n`, () => sent()));
   }
 

@@ -76,19 +76,19 @@ export async function runParts(parts: readonly Part[], { report, stop }: RunOpti
   const pipelines = connect(parts);
   const errors: unknown[] = [];
   const stops = pipelines.map(() => new AbortController());
-  const stopFirst = (count: number) => {
-    for (const each of stops.slice(0, count)) each.abort();
+  const stopAll = () => {
+    for (const each of stops) each.abort();
   };
-  stop.addEventListener('abort', () => stopFirst(stops.length));
-  if (stop.aborted) stopFirst(stops.length);
+  stop.addEventListener('abort', stopAll);
+  if (stop.aborted) stopAll();
   await Promise.all(
     pipelines.map((pipeline, index) =>
       runPipeline(pipeline, { report, stop: stops[index]!.signal }).then(
         // A later command may have stopped the relay, and then what feeds the relay must stop too.
-        () => stopFirst(index),
+        () => parts.some(({ relay }) => relay === pipeline.input) && stops[index - 1]?.abort(),
         (error) => {
           errors.push(error);
-          stopFirst(stops.length);
+          stopAll();
         },
       ),
     ),

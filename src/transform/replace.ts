@@ -39,15 +39,28 @@ function changeLeaves(json: string, name: string, change: Change): string {
   return changed + json.slice(copied);
 }
 
+/** Undefined if the value is absent or stays the same. */
+function changeJson(json: string | undefined, key: string, change: Change): string | undefined {
+  const changed = json && changeLeaves(json, key, change);
+  return changed === json ? undefined : changed;
+}
+
+function changeSlot(record: LogRecord, slot: number, key: string, change: Change): string | undefined {
+  if (!record.isStringAt(slot)) return changeJson(record.jsonAt(slot), key, change);
+  const text = record.textAt(slot)!;
+  const changed = change(text, key);
+  return changed === text ? undefined : JSON.stringify(changed);
+}
+
 /** A record with some of its fields changed, or undefined if they stay the same. */
 function changeFields(record: LogRecord, fields: readonly string[], change: Change): string | undefined {
   let draft: Draft | undefined;
   for (const field of fields) {
-    const json = record.json(field);
-    const changed = json === undefined ? json : changeLeaves(json, field, change);
-    if (changed === json) continue;
+    const slot = record.find(field);
+    const changed = slot >= 0 ? changeSlot(record, slot, field, change) : changeJson(record.json(field), field, change);
+    if (changed === undefined) continue;
     draft ??= new Draft(record);
-    changeField(draft, field, (owner, key) => owner.replace(key, changed!));
+    changeField(draft, field, (owner, key) => owner.replace(key, changed));
   }
   return draft?.toString();
 }
@@ -97,12 +110,6 @@ export function maskStage(masks: readonly Mask[], fields: readonly string[], rep
   const change: Change = (text, key) => steps.reduce((masked, step) => step(masked, key), text);
   if (fields.length > 0) return fieldStage(fields, change, undefined, report);
   const writer = new BatchWriter();
-  const masked = (record: LogRecord, slot: number, key: string): string | undefined => {
-    const isString = record.isStringAt(slot);
-    const before = isString ? record.textAt(slot)! : record.jsonAt(slot);
-    const after = isString ? change(before, key) : changeLeaves(before, key, change);
-    return after === before ? undefined : isString ? JSON.stringify(after) : after;
-  };
   return {
     push(batch) {
       writer.open(batch);
@@ -110,7 +117,7 @@ export function maskStage(masks: readonly Mask[], fields: readonly string[], rep
         let copied = record.start;
         for (const slot of record.fieldSlots()) {
           const key = record.keyAt(slot);
-          const json = key === '@id' ? undefined : masked(record, slot, key);
+          const json = key === '@id' ? undefined : changeSlot(record, slot, key, change);
           if (json === undefined) continue;
           writer.copy(copied, record.slots[slot + VALUE_START]!);
           writer.text(json);

@@ -72,6 +72,14 @@ describe.concurrent('route', () => {
     await expect.poll(() => job.stderr).toContain('is delivering again');
   });
 
+  test('stops cleanly when only a stage of a branch gets a signal', async ({ box, expect }) => {
+    box.write('a.log', ['one']);
+    const to = branch(box, 'one', noted('branch', 'to-file one'));
+    const job = box.start(`logkit run "tail --state s a.log | route ${to}"`);
+    await killWhen(box, 'branch', () => box.read('one') !== '', 'SIGTERM');
+    expect([(await job.ended).status, job.stderr, saved(box)]).toEqual([0, '', 4]);
+  });
+
   test('fails over from a branch that hangs', async ({ box, expect }) => {
     const flags = "--mode failover --timeout 5s --to 'sleep 600' --to 'logkit to-file two'";
     const { status, stderr } = await box.sh(`seq 1000 | logkit route ${flags}`);

@@ -32,6 +32,17 @@ describe.concurrent('spool', () => {
     expect(names(box).slice(0, 2)).toEqual(['a.xz', 'b.gz']);
   });
 
+  test('names an unreadable file, and remembers what it cannot rename', async ({ box, expect }) => {
+    box.write('in/a', ['secret']);
+    box.write('in/b', ['one']);
+    // Root can read and rename anything, unless it gives up those powers.
+    const asUser = process.getuid() === 0 ? 'setpriv --bounding-set -dac_override,-dac_read_search' : '';
+    const run = () => box.sh(`chmod 000 in/a; chmod 555 in; ${asUser} ${ONCE}; status=$?; chmod 755 in; exit $status`);
+    const stderr = expect.stringMatching(/cannot read .*a: permission denied.*cannot rename/s);
+    expect(await run()).toMatchObject({ status: 1, messages: ['one'], stderr });
+    expect((await run()).messages).toEqual([]);
+  });
+
   test('leaves a file that its writer still has open', async ({ box, expect }) => {
     box.write('in/ready', ['ready']);
     const fd = openSync(box.path('in/slow'), 'w');
