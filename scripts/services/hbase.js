@@ -1,5 +1,5 @@
 // Apache HBase, standalone, with its REST gateway, on loopback.
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -64,34 +64,42 @@ export async function start({ port, tuned = false, settings = {} } = {}) {
     'hbase.rest.info.port': -1,
     ...settings,
   };
-  const property = ([name, value]) => `<property><name>${name}</name><value>${value}</value></property>\n`;
-  writeFileSync(
-    join(folder, 'hbase-site.xml'),
-    `<configuration>\n${Object.entries(site).map(property).join('')}</configuration>\n`,
-  );
-  writeFileSync(join(folder, 'log4j.properties'), LOGGING);
+  // Through ZooKeeper, the gateway would take minutes to find that the server has gone.
+  const registry = {
+    'hbase.client.registry.impl': 'org.apache.hadoop.hbase.client.RpcConnectionRegistry',
+    'hbase.client.bootstrap.servers': `localhost:${region}`,
+  };
+  for (const [name, properties] of Object.entries({ server: site, gateway: { ...site, ...registry } })) {
+    const xml = Object.entries(properties).map(
+      ([key, value]) => `<property><name>${key}</name><value>${value}</value></property>`,
+    );
+    mkdirSync(join(folder, name));
+    writeFileSync(join(folder, name, 'hbase-site.xml'), `<configuration>${xml.join('\n')}</configuration>`);
+    writeFileSync(join(folder, name, 'log4j.properties'), LOGGING);
+  }
 
   const quick = tuned ? [] : ['-XX:TieredStopAtLevel=1'];
-  const jvm = [...JAVA_17, '-XX:+UseSerialGC', ...quick, '-cp', [folder, fetch()].join(delimiter)];
-  const launch = (name, heap, main, at) =>
-    daemon(java(), [`-Xmx${heap}`, ...jvm, `org.apache.hadoop.hbase.${main}`, 'start'], {
+  const launch = (name, heap, main, at) => {
+    const jvm = [`-Xmx${heap}`, ...JAVA_17, '-XX:+UseSerialGC', ...quick, '-cp', [name, fetch()].join(delimiter)];
+    return daemon(java(), [...jvm, `org.apache.hadoop.hbase.${main}`, 'start'], {
       port: at,
       log: join(folder, `${name}.log`),
       cwd: folder,
     });
+  };
   let rest;
   const gateway = {
     async start() {
       rest = await launch('gateway', '512m', 'rest.RESTServer', gatewayPort);
     },
     stop: () => rest.stop(),
+    get pid() {
+      return rest.pid;
+    },
   };
-  const [server] = await Promise.all([
-    launch('server', tuned ? '3g' : '1g', 'master.HMaster', master),
-    gateway.start(),
-  ]);
+  const server = await launch('server', tuned ? '3g' : '1g', 'master.HMaster', master);
   const stop = async () => {
-    await Promise.all([gateway.stop(), server.stop()]);
+    await Promise.all([rest?.stop(), server.stop()]);
     rmSync(folder, { recursive: true, force: true });
   };
 
@@ -106,5 +114,6 @@ export async function start({ port, tuned = false, settings = {} } = {}) {
     await stop();
     throw new Error(`HBase did not start:\n${ending}`);
   }
+  await gateway.start();
   return { address: `127.0.0.1:${gatewayPort}`, url: `hbase://127.0.0.1:${gatewayPort}`, gateway, server, stop };
 }

@@ -9,6 +9,17 @@ const VERSION = '4.1.4';
 
 export const defaults = { port: 7077, workers: 2 };
 
+const QUICK = '-XX:+UseSerialGC -XX:TieredStopAtLevel=1';
+/** Flags of `logkit spark submit` that suit a short run on a small machine. */
+export const SMALL = [
+  'spark.ui.enabled=false',
+  `spark.driver.extraJavaOptions=${QUICK}`,
+  `spark.executor.extraJavaOptions=${QUICK}`,
+  'spark.executor.memory=600m',
+]
+  .map((setting) => `--conf '${setting}'`)
+  .join(' ');
+
 export const pyspark = () => venv(`pyspark-${VERSION}`, [`pyspark==${VERSION}`]);
 
 /** Returns the variables that make `logkit spark submit` use this Spark, and the connector's files for `--jars`. */
@@ -36,7 +47,7 @@ export async function start({ port, workers = 2 } = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'logkit-spark-'));
   const [free, page, ...ports] = await freePorts(2 + 2 * workers);
   const address = `spark://127.0.0.1:${port ?? free}`;
-  const jvm = ['-Xmx256m', '-XX:+UseSerialGC', '-XX:TieredStopAtLevel=1', '-Dspark.master.rest.enabled=false'];
+  const jvm = ['-Xmx256m', ...QUICK.split(' '), '-Dspark.master.rest.enabled=false'];
   const classes = [folder, join(env.SPARK_HOME, 'jars/*')].join(delimiter);
   const launch = (main, at, pageAt, ...args) =>
     daemon(

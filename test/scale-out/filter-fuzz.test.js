@@ -15,7 +15,7 @@ const PIECES =
   String.raw`a b A k s 1 _ - , é 转 😀 . . ^ $ | * + ? *? {2} {1,} {,2} { } ( ) ( ) (?: (?= (?! (?<n> (?<= [ ] [ ] [^ a-z && ~~
   \d \D \w \W \s \S \b \B \n \r \t \. \/ \\ \- \x41 \u00e9 \u212a \x4 \A \Z \e \1 \0 \cA [[:alpha:]] #`.split(/\s+/);
 const LETTERS = [...'aabbAkK\u212asſ1٣_-,.&~é É转😀{}[]/\\\n\r\t\x1c\x85\xa0\u2028\ufeff\b'];
-const VALUES = String.raw`1 1.0 01 -0 1e2 100 .5 9007199254740993 9007199254740992 true warn ERROR 40 a A é ß ｚ 😀 null
+const VALUES = `1 1.0 01 -0 1e2 100 .5 9007199254740993 9007199254740992 true warn ERROR 40 a A é ß ｚ 😀 null
   2026-03-08T02:30:00 2026-11-01T01:30 2026-11-01T05:30Z 2026-02-30 1793511000 1793511000000.5 2026-01-01T24:00:60-0330`.split(
   /\s+/,
 );

@@ -125,14 +125,16 @@ def window_cells(question: Question, sums: Iterable[Sequence[Any]]) -> Iterator[
     for start, group, count, *fields in sums:
         time = (datetime(1970, 1, 1) + timedelta(milliseconds=start)).isoformat(timespec="milliseconds")
         values = [f'"{time}Z"', *(group.split("\n") if by else []), str(count)]
-        for *basics, percentiles in fields:
+        for total, *basics, percentiles in fields:
+            # The last digits of a long sum are the noise of rounding.
+            values.append(_figure(total, digits=13))
             values += map(_figure, [*basics, *(percentiles or [None] * len(question["percentiles"]))])
         row = ",".join(f"{name}:{value}" for name, value in zip(names, values, strict=True))
         key = bytes.fromhex(f"00{question['id']}{max(0, start):016x}") + hashlib.sha256(group.encode()).digest()[:16]
         yield key, f"{{{row}}}".encode(), max(0, start + question["window"])
 
 
-def _figure(number: float | None) -> str:
+def _figure(number: float | None, digits: int = 15) -> str:
     if number is None or not math.isfinite(number):
         return "null"
-    return str(int(number)) if number == int(number) and abs(number) < 2**53 else f"{number:.15g}"
+    return str(int(number)) if number == int(number) and abs(number) < 2**53 else f"{number:.{digits}g}"

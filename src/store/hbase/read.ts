@@ -1,4 +1,5 @@
 // Reads a table of events in order of time, by merging its buckets.
+import { setMaxListeners } from 'node:events';
 import { Batch } from '../../pipe/batch.ts';
 import type { Scan, StoredRows } from '../store.ts';
 import { BUCKETS, olderThan, timeOfRow } from './layout.ts';
@@ -12,6 +13,8 @@ const NEWLINE = 0x0a;
 type Bounds = Omit<Span, 'bucket'>;
 
 export async function* readEvents(table: Table, { range, order, signal }: Scan): AsyncGenerator<StoredRows> {
+  // Each bucket's request listens to it.
+  if (signal) setMaxListeners(0, signal);
   const bounds = { from: olderThan(range.until), to: olderThan(range.since), signal };
   for await (const entries of (order === 'newest' ? newest : oldest)(table, bounds)) {
     for (let from = 0, to = 0; from < entries.length; from = to) {

@@ -5,7 +5,9 @@ import { MiB } from '../../base/units.ts';
 import { type Gateway, Unavailable } from './gateway.ts';
 import { BUCKETS, type Cell, COLUMN, endRow, FAMILY, landmark, READY_ROW, VERSION } from './layout.ts';
 
-const SCAN_TRIES = 5;
+/** How long a scan that has begun tries to go on. One that cannot begin fails sooner. */
+const PATIENCE_MS = 10_000;
+const FIRST_PATIENCE_MS = 1000;
 const FIRST_PAGE = 32;
 const MAX_PAGE = 1024;
 const PAGE_BYTES = MiB / 2;
@@ -89,19 +91,22 @@ export class Table {
     const inBucket = (rest: Buffer) => Buffer.concat([Buffer.of(span.bucket), rest]);
     let start = inBucket(span.from);
     const stop = inBucket(span.to);
-    for (let tries = 1; start.compare(stop) < 0; tries++) {
+    let patience = FIRST_PATIENCE_MS;
+    let deadline: number | undefined;
+    while (start.compare(stop) < 0) {
       try {
         for await (const page of this.pages(start, stop, span)) {
           start = Buffer.concat([page.at(-1)!.row, Buffer.of(0)]);
-          tries = 1;
+          [patience, deadline] = [PATIENCE_MS, undefined];
           yield page;
         }
         return;
       } catch (error) {
         if (!(error instanceof Unavailable)) throw error;
-        if (tries === SCAN_TRIES)
+        deadline ??= performance.now() + patience;
+        if (performance.now() > deadline)
           throw new Trouble(`${error.message}. The answer is not complete; check HBase and ask again.`);
-        await sleep(100 * 2 ** tries);
+        await sleep(300);
       }
     }
   }
