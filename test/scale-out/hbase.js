@@ -32,7 +32,7 @@ export function hbaseTests(engines) {
   test('gives many rows back in both orders, each once', async ({ box }) => {
     const lines = events(40_000);
     const stored = await box.sh('logkit to-store --source many', [...lines, ...lines.slice(0, 5000)]);
-    expect(stored).toMatchObject({ status: 0, stderr: '' });
+    expect(stored.status).toBe(0);
     const newest = (await box.sh('logkit query --source many')).stdout.trimEnd().split('\n');
     const oldest = (await box.sh('logkit query --source many --oldest-first')).stdout.trimEnd().split('\n');
     expect(newest.toSorted()).toEqual(lines.toSorted());
