@@ -11,7 +11,15 @@ export type Pick = readonly [from: Found, number: number];
 const MERGED_ROWS = 2048;
 
 export function fromSource(source: string, rows: StoredRows): Found {
-  return { batch: rows.batch, times: rows.times, keys: rows.keys, sources: Array(rows.times.length).fill(source) };
+  return {
+    batch: rows.batch,
+    times: rows.times,
+    sources: Array(rows.times.length).fill(source),
+    // A store may work these out only when asked.
+    get keys() {
+      return rows.keys;
+    },
+  };
 }
 
 export function picksOf(found: Found): Pick[] {

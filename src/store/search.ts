@@ -5,10 +5,10 @@ import type { Report } from '../base/report.ts';
 import { startOfPeriod, type TimeRange } from '../base/time.ts';
 import { DURATION_UNITS, type Period } from '../base/units.ts';
 import { Zone } from '../base/zone.ts';
-import { requiredLiterals } from '../expression/literals.ts';
 import { MISS, Selector } from '../expression/selector.ts';
 import type { Expression } from '../expression/syntax.ts';
 import { type Found, fromSource, interleave, only } from './found.ts';
+import { hintsFor, withSigns } from './narrow.ts';
 import { ALL_TIME, type Order, type Store } from './store.ts';
 
 export type { Found };
@@ -50,9 +50,12 @@ export const sourcesOf = async (store: Store, { sources }: Query): Promise<strin
 export function sieve({ expression, ignoreCase, zone }: Query, report: Report) {
   const selector = expression && new Selector({ expression, ignoreCase, zone }, report);
   return {
-    sift(found: Found): Found {
-      const verdicts = selector?.judge(found.batch);
-      return verdicts ? only(found, (number) => verdicts[number] !== MISS) : found;
+    sift(all: Found): Found {
+      if (!selector) return all;
+      const signs = selector.sieve();
+      const found = signs ? withSigns(all, signs) : all;
+      const verdicts = selector.judge(found.batch);
+      return only(found, (number) => verdicts[number] !== MISS);
     },
     finish: () => selector?.finish(),
   };
@@ -64,9 +67,9 @@ export async function* search(store: Store, query: Query, report: Report, signal
   let left = query.limit ?? Number.POSITIVE_INFINITY;
   if (left === 0) return;
   const { sift, finish } = sieve(query, report);
-  const literals = query.expression && requiredLiterals(query.expression);
+  const hints = query.expression && hintsFor(query.expression);
   async function* matches(source: string): AsyncGenerator<Found> {
-    for await (const rows of store.scan(source, { range, order, literals, signal })) {
+    for await (const rows of store.scan(source, { ...hints, range, order, signal })) {
       signal?.throwIfAborted();
       const found = sift(fromSource(source, rows));
       if (!found.batch.isEmpty) yield found;

@@ -3,9 +3,10 @@ import type { Report } from '../base/report.ts';
 import { excerpt } from '../base/text.ts';
 import { MiB } from '../base/units.ts';
 import type { Zone } from '../base/zone.ts';
-import { EventCursor } from '../parse/event-cursor.ts';
 import type { Batch } from '../pipe/batch.ts';
 import type { Ending, Sink } from '../pipe/contracts.ts';
+import { LogRecord } from '../pipe/record.ts';
+import { EventTimes } from './event-times.ts';
 import { ownTime } from './row.ts';
 import type { NewRows, Store } from './store.ts';
 
@@ -26,7 +27,7 @@ const randomOrigin = () => randomBytes(8).toString('hex');
 /** Gives each record its time and appends it to one source. It closes the store when it is closed. */
 export class StoreSink implements Sink {
   readonly remote: boolean;
-  private readonly cursor: EventCursor;
+  private readonly times: EventTimes;
   private origin = randomOrigin();
   private ordinal = 0;
   private pending: NewRows[] = [];
@@ -43,7 +44,7 @@ export class StoreSink implements Sink {
     private readonly report: Report,
   ) {
     this.remote = store.remote;
-    this.cursor = new EventCursor({ zone: options.zone }, report);
+    this.times = new EventTimes(options.zone, report);
     this.retain();
   }
 
@@ -88,22 +89,22 @@ export class StoreSink implements Sink {
   }
 
   private timesOf(batch: Batch): Float64Array {
-    const { cursor, report } = this;
-    const times = new Float64Array(batch.count);
+    const { report } = this;
+    const times = this.times.of(batch);
     const now = Date.now();
     const oldest = now - (this.options.retain ?? now);
     let [timeless, expired] = [0, 0];
-    for (cursor.open(batch); cursor.next(); ) {
-      const time = ownTime(cursor.time());
-      times[cursor.number] = time ?? now;
-      if (time === undefined && timeless++ === 0) {
-        const example = excerpt(cursor.text('message') ?? String(cursor.record));
-        report.warnOnce(
-          'timeless',
-          `records with no time of their own are stored under the time they arrive, and a replay would repeat them. The first: ${example}`,
-        );
-      }
+    for (let number = 0; number < times.length; number++) {
+      const time = ownTime(times[number]);
+      times[number] = time ?? now;
       if (time !== undefined && time < oldest) expired++;
+      if (time !== undefined || timeless++ > 0) continue;
+      const record = new LogRecord(batch, number);
+      report.warnOnce(
+        'timeless',
+        'records with no time of their own are stored under the time they arrive, so a replay would repeat them. ' +
+          `The first: ${excerpt(record.text('message') ?? String(record))}`,
+      );
     }
     if (expired > 0) report.warnOnce('some events are already older than --retain, and will be deleted');
     report.count('with no time', timeless);

@@ -31,6 +31,8 @@ export interface Scan {
    * letters, unless it has a `\u` escape.
    */
   readonly literals?: readonly (readonly string[])[] | undefined;
+  /** Likewise, a regular expression for RE2 that finds something in a wanted record's JSON, in any case. */
+  readonly pattern?: string | undefined;
   /** Ends the scan, which then throws the signal's reason. */
   readonly signal?: AbortSignal | undefined;
 }

@@ -22,17 +22,18 @@ test('a segment gives back its rows, and any other bytes are read without harm',
       segment.add(time, { stream, position, digest }, Buffer.from(record));
     expect(segment.bytes.toString()).toBe(rows.map((row) => row.join('\t')).join(''));
     expect(
-      parseRows(segment.bytes).map(({ time, stream, position, digest, bytes, start, end }) => [
+      parseRows(segment.bytes).map(({ time, stream, position, digest, buffer, start, end }) => [
         time,
         stream,
         position,
         digest,
-        bytes.toString('utf8', start, end),
+        Buffer.from(buffer, start, end - start).toString(),
       ]),
     ).toEqual(rows);
 
     const broken = Buffer.from(segment.bytes.subarray(0, below(segment.bytes.length + 1)));
     times(5, () => broken.fill(pick([9, 10, 0, 255]), below(broken.length), below(broken.length)));
-    for (const { start, end } of parseRows(broken)) expect(start < end && end <= broken.length).toBe(true);
+    for (const { start, end } of parseRows(broken))
+      expect(start < end && end <= broken.byteOffset + broken.length).toBe(true);
   }
 });

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { DuckDBConnection, DuckDBInstance, JS } from '@duckdb/node-api';
@@ -17,23 +18,32 @@ export interface Statement {
   signal?: AbortSignal | undefined;
 }
 
+type DuckDB = typeof import('@duckdb/node-api');
+
+/** import() would first parse each of the package's files for its exports, which takes a tenth of a second. */
+function load(): DuckDB {
+  try {
+    return createRequire(import.meta.url)('@duckdb/node-api');
+  } catch (error) {
+    throw new EngineMissing(
+      'searching and compacting a store need the optional package @duckdb/node-api, which did not load ' +
+        `(${reason(error).split('\n')[0]}). Install logkit again with --include=optional.`,
+    );
+  }
+}
+
 /** DuckDB, in memory, as the reader and writer of Parquet. */
 export class Engine {
   private readonly running = new Map<DuckDBConnection, Promise<unknown>>();
 
   private constructor(
-    private readonly duckdb: typeof import('@duckdb/node-api'),
+    private readonly duckdb: DuckDB,
     private readonly instance: DuckDBInstance,
   ) {}
 
   /** What does not fit in its memory goes to the folder `spill`, which it makes if it has to. */
   static async start(threads: number, spill = join(tmpdir(), `logkit-${nonce()}${nonce()}`)): Promise<Engine> {
-    const duckdb = await import('@duckdb/node-api').catch((error) => {
-      throw new EngineMissing(
-        'searching and compacting a store need the optional package @duckdb/node-api, which did not load ' +
-          `(${reason(error).split('\n')[0]}). Install logkit again with --include=optional.`,
-      );
-    });
+    const duckdb = load();
     const instance = await duckdb.DuckDBInstance.create(':memory:', {
       autoinstall_known_extensions: 'false',
       autoload_known_extensions: 'false',

@@ -1,5 +1,10 @@
+import type { LogRecord } from '../../pipe/record.ts';
+import { FLAGS, VALUE_END, VALUE_ESCAPED, VALUE_START } from '../../pipe/scan.ts';
+import { identityOf } from '../row.ts';
+import type { NewRows } from '../store.ts';
+
 /**
- * The embedded store's form of a row's key. Sixteen random bytes would be a third of a compressed row, and would
+ * The embedded store's form of a row's key. Sixteen random bytes would add a third to a compressed row, and would
  * shuffle the events of one second. These three numbers take five bytes, and keep a file's events in their order.
  */
 export interface Key {
@@ -8,39 +13,86 @@ export interface Key {
   digest: number;
 }
 
-/** An id that logkit made: a stream's name, an offset, and perhaps a suffix. */
-const OURS = /^[0-9a-f]{16}:\d{1,15}(?!\d)/;
-/** A double holds so many of a stream's sixteen hex digits. */
-const STREAM_DIGITS = 12;
+/** An id that logkit made is 16 hex digits, a colon, an offset, and perhaps a suffix. */
+const OURS = /[0-9a-f]{16}:\d{1,15}(?!\d)/y;
 const OFFSET_AT = 17;
+/** So many of the hex digits fit in a double. */
+const STREAM_DIGITS = 12;
 const DIGEST_BITS = 20;
 
-/** MurmurHash3's mixing, over pairs of UTF-16 code units. */
-function hash(text: string, seed: number): number {
+/** Some UTF-8, and the same bytes as a string of one character each. */
+interface Bytes {
+  readonly view: DataView;
+  readonly text: string;
+}
+
+const bytesOf = (bytes: Buffer, text = bytes.toString('latin1')): Bytes => ({
+  view: new DataView(bytes.buffer, bytes.byteOffset, bytes.length),
+  text,
+});
+
+function scrambled(word: number): number {
+  const product = Math.imul(word, 0xcc9e2d51);
+  return Math.imul((product << 15) | (product >>> 17), 0x1b873593);
+}
+
+/** MurmurHash3, x86, 32 bits, of a span. The libraries for it take a whole buffer, which costs more than the hash. */
+function hash(view: DataView, start: number, end: number, seed: number): number {
   let state = seed;
-  for (let at = 0; at < text.length; at += 2) {
-    const pair = text.charCodeAt(at) | (at + 1 < text.length ? text.charCodeAt(at + 1) << 16 : 0);
-    const mixed = Math.imul(pair, 0xcc9e2d51);
-    state ^= Math.imul((mixed << 15) | (mixed >>> 17), 0x1b873593);
+  let at = start;
+  for (; at + 4 <= end; at += 4) {
+    state ^= scrambled(view.getInt32(at, true));
     state = (Math.imul((state << 13) | (state >>> 19), 5) + 0xe6546b64) | 0;
   }
-  state ^= text.length;
+  let rest = 0;
+  for (let shift = 0; at < end; at++, shift += 8) rest |= view.getUint8(at) << shift;
+  state ^= scrambled(rest) ^ (end - start);
   state = Math.imul(state ^ (state >>> 16), 0x85ebca6b);
   state = Math.imul(state ^ (state >>> 13), 0xc2b2ae35);
   return state ^ (state >>> 16);
 }
 
-export function compactKey(id: string, content: string): Key {
-  if (!OURS.test(id)) {
+function keyIn({ view, text }: Bytes, idStart: number, idEnd: number, start: number, end: number): Key {
+  const digest = hash(view, start, end, hash(view, idStart, idEnd, 0)) >>> (32 - DIGEST_BITS);
+  OURS.lastIndex = idStart;
+  if (!OURS.test(text)) {
     // Nothing says that another program's ids are unique, so the content weighs as much as the id.
-    const mixed = (salt: number) => hash(content, hash(id, salt)) >>> 0;
-    return { stream: mixed(1), position: mixed(2), digest: mixed(3) >>> (32 - DIGEST_BITS) };
+    const stream = hash(view, start, end, hash(view, idStart, idEnd, 1)) >>> 0;
+    return { stream, position: hash(view, start, end, hash(view, idStart, idEnd, 2)) >>> 0, digest };
   }
-  let [stream, position, at] = [0, 0, 0];
-  for (; at < STREAM_DIGITS; at++) stream = stream * 16 + (id.charCodeAt(at) & 15) + (id.charCodeAt(at) >> 6) * 9;
-  for (at = OFFSET_AT; at < id.length && isDigit(id.charCodeAt(at)); at++)
-    position = position * 10 + (id.charCodeAt(at) & 15);
-  return { stream, position, digest: hash(content, hash(id, 0)) >>> (32 - DIGEST_BITS) };
+  let stream = 0;
+  let position = 0;
+  for (let at = idStart; at < idStart + STREAM_DIGITS; at++)
+    stream = stream * 16 + (view.getUint8(at) & 15) + (view.getUint8(at) >> 6) * 9;
+  for (let at = idStart + OFFSET_AT, stop = OURS.lastIndex; at < stop; at++)
+    position = position * 10 + (view.getUint8(at) & 15);
+  return { stream, position, digest };
 }
 
-const isDigit = (code: number) => code >= 0x30 && code <= 0x39;
+/** From the two texts that `identityOf` gives. */
+export function compactKey(id: string, content: string): Key {
+  const bytes = Buffer.from(`${id}"${content}`);
+  const idEnd = Buffer.byteLength(id);
+  return keyIn(bytesOf(bytes), 0, idEnd, idEnd + 1, bytes.length);
+}
+
+/** Gives the key of a record of these rows. An id and a message that have no escapes are hashed where they lie. */
+export function keyReader(rows: NewRows): (record: LogRecord) => Key {
+  const bytes = bytesOf(rows.batch.bytes, rows.batch.text);
+  const isPlain = (record: LogRecord, slot: number) =>
+    slot >= 0 && record.isStringAt(slot) && (record.slots[slot + FLAGS]! & VALUE_ESCAPED) === 0;
+  return (record) => {
+    const { slots } = record;
+    const id = record.find('@id');
+    const message = record.find('message');
+    if (!isPlain(record, id) || !isPlain(record, message) || slots[id + VALUE_END]! - slots[id + VALUE_START]! === 2)
+      return compactKey(...identityOf(record, rows));
+    return keyIn(
+      bytes,
+      slots[id + VALUE_START]! + 1,
+      slots[id + VALUE_END]! - 1,
+      slots[message + VALUE_START]! + 1,
+      slots[message + VALUE_END]! - 1,
+    );
+  };
+}

@@ -13,8 +13,8 @@ export interface Place extends Key {
 }
 
 export interface Row extends Place {
-  /** The record is in `bytes` from `start` to `end`, with its newline. */
-  bytes: Buffer;
+  /** The record is in `buffer` from `start` to `end`, with its newline. */
+  buffer: ArrayBufferLike;
   start: number;
   end: number;
 }
@@ -24,6 +24,7 @@ export const compare = (a: Place, b: Place): number =>
 
 export function parseRows(bytes: Buffer): Row[] {
   const rows: Row[] = [];
+  const { buffer, byteOffset } = bytes;
   let at = 0;
   const number = () => {
     let value = 0;
@@ -32,9 +33,18 @@ export function parseRows(bytes: Buffer): Row[] {
     return value;
   };
   while (at < bytes.length) {
-    const row = { time: number(), stream: number(), position: number(), digest: number(), bytes, start: at, end: 0 };
-    at = row.end = bytes.indexOf(NEWLINE, at) + 1;
+    const row = {
+      time: number(),
+      stream: number(),
+      position: number(),
+      digest: number(),
+      buffer,
+      start: byteOffset + at,
+      end: 0,
+    };
+    at = bytes.indexOf(NEWLINE, at) + 1;
     if (at === 0) break;
+    row.end = byteOffset + at;
     rows.push(row);
   }
   return rows;
@@ -48,14 +58,22 @@ export function* batchesOf(rows: readonly Row[], mostRows = 2048, mostBytes = 1 
     const bytes = Buffer.allocUnsafe(size);
     const ends = new Int32Array(to - from);
     const times = new Float64Array(to - from);
-    const keys: string[] = [];
+    const own = rows.slice(from, to);
     for (let at = 0, length = 0; at < ends.length; at++) {
-      const row = rows[from + at]!;
-      length += row.bytes.copy(bytes, length, row.start, row.end);
+      const row = own[at]!;
+      bytes.set(new Uint8Array(row.buffer, row.start, row.end - row.start), length);
+      length += row.end - row.start;
       ends[at] = length;
       times[at] = row.time;
-      keys.push(`${row.stream}:${row.position}:${row.digest}`);
     }
-    yield { batch: new Batch(bytes, ends), times, keys };
+    let keys: string[] | undefined;
+    yield {
+      batch: new Batch(bytes, ends),
+      times,
+      get keys() {
+        keys ??= own.map(({ stream, position, digest }) => `${stream}:${position}:${digest}`);
+        return keys;
+      },
+    };
   }
 }

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import type { Report } from '../../base/report.ts';
 import type { TimeRange } from '../../base/time.ts';
+import type { Scan } from '../store.ts';
 import { type Engine, KEY, literalPath, rowsIn } from './engine.ts';
 import { isSound, overlaps, type Partition, type StoreFile, withFiles } from './layout.ts';
 import { parseRows, type Row } from './lines.ts';
@@ -21,6 +22,7 @@ export interface Where {
 }
 
 const MAX_LITERALS = 16;
+const MAX_PATTERN = 2000;
 const MAX_CHECKED = 50_000;
 const TABLE = 'read_parquet($table, hive_partitioning = false, file_row_number = true)';
 
@@ -32,7 +34,7 @@ export function inRange({ since, until }: TimeRange): string[] {
   return bounds.filter((bound) => bound !== false);
 }
 
-export function withLiterals(literals: readonly (readonly string[])[]): Where {
+export function narrowedBy({ literals = [], pattern }: Scan): Where {
   const values: Record<string, string> = {};
   const holds = (text: string) => {
     const name = `text${Object.keys(values).length}`;
@@ -40,8 +42,12 @@ export function withLiterals(literals: readonly (readonly string[])[]): Where {
     return `contains(${/[a-z]/i.test(text) ? 'lower(record)' : 'record'}, $${name})`;
   };
   const lists = literals.filter((texts) => texts.length > 0 && texts.length <= MAX_LITERALS).slice(0, 4);
-  const all = lists.map((texts) => `(${texts.map(holds).join(' OR ')})`).join(' AND ');
-  return { terms: all ? [`(escaped OR ${all})`] : [], values };
+  const needs = lists.map((texts) => `(${texts.map(holds).join(' OR ')})`);
+  if (pattern && pattern.length <= MAX_PATTERN) {
+    values.pattern = pattern;
+    needs.push("regexp_matches(record, $pattern, 'i')");
+  }
+  return { terms: needs.length > 0 ? [`(escaped OR ${needs.join(' AND ')})`] : [], values };
 }
 
 const clause = (terms: readonly string[]) => terms.join(' AND ') || 'true';

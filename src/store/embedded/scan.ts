@@ -2,7 +2,7 @@
 import type { Scan, StoredRows } from '../store.ts';
 import { filesOf, overlaps, type Partition, type StoreFile, Vanished } from './layout.ts';
 import { batchesOf, compare, type Place, type Row } from './lines.ts';
-import { type Group, inRange, type Reader, type Where, withLiterals } from './reader.ts';
+import { type Group, inRange, narrowedBy, type Reader, type Where } from './reader.ts';
 import { readSegment } from './segment.ts';
 
 /** A file, as it is being read. */
@@ -25,7 +25,7 @@ export class Scanner {
     private readonly scan: Scan,
   ) {
     this.sign = scan.order === 'oldest' ? 1 : -1;
-    const { terms, values } = withLiterals(scan.literals ?? []);
+    const { terms, values } = narrowedBy(scan);
     this.where = { terms: [...inRange(scan.range), ...terms], values };
     this.narrows = terms.length > 0;
   }
@@ -69,7 +69,7 @@ export class Scanner {
         pieces.push(this.sign > 0 ? rows : rows.reverse());
         wanted -= rows.length;
       }
-      pool = pieces.flat().sort(this.order);
+      pool = ([] as Row[]).concat(...pieces).sort(this.order);
       const edge = run?.edge;
       const waiting = edge ? pool.findIndex((row) => this.order(row, edge) > 0) : -1;
       yield pool.splice(0, waiting < 0 ? pool.length : waiting);

@@ -4,9 +4,8 @@ import { makeFolder, syncFolder } from '../../base/durable.ts';
 import { reason, Trouble } from '../../base/errors.ts';
 import type { Report } from '../../base/report.ts';
 import { LogRecord } from '../../pipe/record.ts';
-import { identityOf } from '../row.ts';
 import type { NewRows } from '../store.ts';
-import { compactKey, type Key } from './key.ts';
+import { type Key, keyReader } from './key.ts';
 import {
   arrivalAt,
   checksumOf,
@@ -93,12 +92,13 @@ export function segmentsOf(all: readonly NewRows[]): Segment[] {
       (from, [real, standIn]) => swapped(from, real, standIn),
       rows.batch.bytes,
     );
+    const keyOf = keyReader(rows);
     for (const record = new LogRecord(rows.batch); record.next(); ) {
       const time = rows.times[record.number]!;
       const hour = Math.floor(time / HOUR);
       if (!byHour.has(hour)) byHour.set(hour, new Segment(byHour.size === 0 ? size : 0));
       const line = new Uint8Array(buffer, byteOffset + record.start, record.end - record.start);
-      byHour.get(hour)!.add(time, compactKey(...identityOf(record, rows)), line);
+      byHour.get(hour)!.add(time, keyOf(record), line);
     }
   }
   return [...byHour.values()];

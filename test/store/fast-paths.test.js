@@ -1,0 +1,79 @@
+import { expect, test } from 'vitest';
+import { Report } from '../../src/base/report.ts';
+import { Zone } from '../../src/base/zone.ts';
+import { EventCursor } from '../../src/parse/event-cursor.ts';
+import { Batch } from '../../src/pipe/batch.ts';
+import { LogRecord } from '../../src/pipe/record.ts';
+import { compactKey, keyReader } from '../../src/store/embedded/key.ts';
+import { EventTimes } from '../../src/store/event-times.ts';
+import { identityOf } from '../../src/store/row.ts';
+import { awkwardText, seeded } from '../support/random.js';
+
+const report = new Report('test', false, () => {});
+const MINUTES = [
+  '2026-01-01 00:00',
+  '2026-10-25 02:30',
+  '2026-03-29T02:30',
+  '2026-02-30 10:00',
+  '2026-01-01 24:30',
+  '0000-01-01 00:00',
+];
+const RESTS = [
+  '[main] a.B - ok',
+  '',
+  'time=2020-05-05T05:05:05Z',
+  '- [01/Feb/2021:00:00:00 +0000] "GET / HTTP/1.1" 200 1',
+  '+0800',
+];
+const IDS = [
+  '0123456789abcdef:0',
+  'fedcba9876543210:999999999999999.2',
+  '0123456789abcdef:',
+  'other',
+  'é"',
+  '',
+  7,
+  undefined,
+];
+
+function randomBatch(random) {
+  const { pick, below, times, chance } = random;
+  let minute = pick(MINUTES);
+  const lines = times(40, () => {
+    if (chance(0.2)) minute = pick(MINUTES);
+    const clock = `${String(below(62)).padStart(2, '0')}${pick(['.', ','])}${100 + below(900)}${pick(['', '', '', '456', 'Z'])}`;
+    const message = `${minute}:${clock} ${pick(['INFO', 'ERROR', 'stdout'])} ${pick(RESTS)}${chance(0.5) ? awkwardText(random, 4) : ''}`;
+    return JSON.stringify({
+      message: chance(0.95) ? message : 7,
+      '@id': pick(IDS),
+      ts: chance(0.1) ? 1700000000 : undefined,
+    });
+  });
+  return Batch.of(lines);
+}
+
+test('times read a minute at a time are those of the cursor', () => {
+  for (const zone of [Zone.utc, Zone.named('Europe/Berlin')]) {
+    const [fast, plain] = [new EventTimes(zone, report), new EventCursor({ zone }, report)];
+    for (let seed = 0; seed < 300; seed++) {
+      const batch = randomBatch(seeded(seed));
+      const wanted = [];
+      for (plain.open(batch); plain.next(); ) wanted.push(plain.time() ?? Number.NaN);
+      expect([...fast.of(batch)], batch.text).toEqual(wanted);
+    }
+  }
+});
+
+test('keys hashed in place are those of the decoded texts', () => {
+  for (let seed = 0; seed < 100; seed++) {
+    const rows = { batch: randomBatch(seeded(seed)), origin: '00000000000000ff', first: seed };
+    const keyOf = keyReader(rows);
+    for (const record = new LogRecord(rows.batch); record.next(); )
+      expect(keyOf(record)).toEqual(compactKey(...identityOf(record, rows)));
+  }
+});
+
+test('the hash is MurmurHash3', () => {
+  // The hash of nothing is 0, so the id leaves the seed alone.
+  expect(compactKey('', 'The quick brown fox jumps over the lazy dog').digest).toBe(0x2e4ff723 >>> 12);
+});
