@@ -63,8 +63,8 @@ export class SiftingReader {
     const spans: number[] = [];
     let size = 0;
     // A sign may begin with the newline before its line.
-    for (let at = from, hit = 0; at < to; ) {
-      hit = search.find(chunk, view, at - 1, to - 1) + 1;
+    for (let at = from; at < to; ) {
+      const hit = search.find(chunk, view, at - 1, to - 1) + 1;
       if (hit === 0) break;
       const start = this.startBefore(chunk, lineStart(chunk, hit), at);
       at = this.startAfter(chunk, hit, to);
@@ -93,6 +93,7 @@ export class SiftingReader {
   private textIn(chunk: Buffer, spans: number[]): Run[] | undefined {
     const { label } = this;
     let kept = '';
+    let lines = 0;
     for (let span = 0; span < spans.length; span += 2) {
       const text = chunk.toString('latin1', spans[span], spans[span + 1]);
       for (let at = 0; at < text.length; ) {
@@ -101,10 +102,13 @@ export class SiftingReader {
         if (!this.options.raw && MAY_BE_RECORD.test(line)) return undefined;
         kept += `{"message":${JSON.stringify(line)}${label ? `${label}${this.offset + spans[span]! + at}"` : ''}}\n`;
         at = end + 1;
+        lines++;
       }
     }
     const bytes = Buffer.from(kept, 'latin1');
-    return !isUtf8(bytes) ? undefined : kept === '' ? [] : [{ batch: new Batch(bytes), text: true }];
+    if (!isUtf8(bytes)) return undefined;
+    // Events of one line each have nothing to merge.
+    return lines === 0 ? [] : [{ batch: new Batch(bytes), text: 2 * lines > spans.length }];
   }
 
   private startsEvent(chunk: Buffer, start: number): boolean {

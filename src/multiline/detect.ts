@@ -3,12 +3,13 @@ import { type Continues, traceFollower } from './traces.ts';
 
 const DATE = String.raw`\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}[ T:,]|\d\d-\d\d \d\d:|\d{6,8}[- T](?:\d\d?:\d|\d{4})`;
 const LEVEL = 'TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|SEVERE|CRITICAL|FATAL';
-const ACCESS = String.raw`[^\s[][^[]{0,200}\[\d\d/\w{3}/\d{4}:[^\]]{1,20}\] "`;
+const ACCESS = String.raw`[^\s[][^[]*\[\d\d/\w{3}/\d{4}:[^\]]{1,20}\] "`;
 
 /** The ways in which the first line of an event opens. */
 const OPENS = new RegExp(
   [
     `^[[(<]?(?:${DATE})`,
+    `^${ACCESS}`,
     String.raw`^\[?1\d{9}(?:\d{3}){0,3}\b`,
     String.raw`^\S{1,20} 1\d{9} `,
     String.raw`^<\d{1,3}>`,
@@ -17,7 +18,6 @@ const OPENS = new RegExp(
     '^(?:time|ts|level|lvl)=',
     String.raw`^\{\s?"`,
     '^# (?:Time|User@Host): ',
-    `^${ACCESS}`,
   ].join('|'),
 );
 /** A time of day near the start also marks a first line, unless it is inside an exception's message or a quotation. */
@@ -26,7 +26,7 @@ const EXCEPTION = /^(?:Caused by: |[\w$.]{1,200}(?:Exception|Error): )/;
 /** JSON objects and access-log entries are whole on one line. */
 const WHOLE = new RegExp(String.raw`^\{.*\}$|^${ACCESS}`, 's');
 /** Lines that may belong to the event before, whatever they look like: a container's, and MySQL's second. */
-const MAY_JOIN = /^(?:\{"log":|\S{20,50} std(?:out|err) |# User@Host: )/;
+const MAY_JOIN = /^(?:\{"log":|\d{4}-\S* std(?:out|err) |# User@Host: )/;
 
 export function looksLikeFirstLine(line: string): boolean {
   return OPENS.test(line) || (EARLY_CLOCK.test(line) && !EXCEPTION.test(line));

@@ -6,10 +6,12 @@ import type { End, Hold, Stage } from '../pipe/contracts.ts';
 import { Draft } from '../pipe/draft.ts';
 import { LogRecord } from '../pipe/record.ts';
 import { bareJson } from './layer.ts';
+import { LEVEL_WORDS } from './levels.ts';
 
 const SEPARATORS = [',', ';', '\t', '|'];
 const COLUMN_NAME = /^[\p{L}_@#][\p{L}\p{N} _.@#%/()-]{0,59}$/u;
 const LOG_COLUMN = /^@?(?:time|timestamp|ts|date|datetime|level|severity|message|msg|status)$/i;
+const LEVEL = new RegExp(`^(?:${LEVEL_WORDS})$`);
 /** A title or notes may take this many lines above the header. */
 const MAX_PREAMBLE = 10;
 const MAX_ROW = 512 * KiB;
@@ -47,8 +49,8 @@ interface Header {
   names: string[];
 }
 
-/** Unless the input is known to be a table, a header has only plain names, and one that logs use. */
-function headerIn(line: string, { certain, separator }: CsvOptions): Header | undefined {
+/** Unless the input is known to be a table, a header has only plain names, some of them names that logs use. */
+function headerIn(line: string, number: number, { certain, separator }: CsvOptions): Header | undefined {
   if (line.length > 16 * KiB) return undefined;
   const splits = (separator ? [separator] : SEPARATORS).map((each) => ({
     line,
@@ -58,10 +60,10 @@ function headerIn(line: string, { certain, separator }: CsvOptions): Header | un
   const header = splits.reduce((best, split) => (split.names.length > best.names.length ? split : best));
   const filled = header.names.filter(Boolean);
   if (filled.length < 2 || /^sep=.$/.test(line)) return undefined;
-  const plain = filled.every((name) => COLUMN_NAME.test(name) && name.split(' ').length <= 3);
-  const prose = line.includes(`${header.separator} `) || filled.length < 3;
+  const plain = filled.every((name) => COLUMN_NAME.test(name) && name.split(' ').length <= 3 && !LEVEL.test(name));
+  const doubtful = number > 0 || filled.length < 3 || line.includes(`${header.separator} `);
   const known = filled.filter((name) => LOG_COLUMN.test(name)).length;
-  if (certain ? filled.some((name) => /^\d+\b/.test(name)) : !plain || known < (prose ? 2 : 1)) return undefined;
+  if (certain ? filled.some((name) => /^\d+\b/.test(name)) : !plain || known < (doubtful ? 2 : 1)) return undefined;
   const used = new Set<string>();
   header.names = header.names.map((name, at) => {
     let free = (LOG_COLUMN.test(name) ? name.toLowerCase() : name) || `column${at + 1}`;
@@ -75,7 +77,7 @@ function headerIn(line: string, { certain, separator }: CsvOptions): Header | un
 /** Whether one of the first lines of a text is the header of a log's table. */
 export function opensWithHeader(text: string): boolean {
   const lines = text.replace(/^\ufeff/, '').split(/\r?\n/, MAX_PREAMBLE);
-  return lines.some((line) => headerIn(line, {}));
+  return lines.some((line, number) => headerIn(line, number, {}));
 }
 
 interface Table {
@@ -142,7 +144,8 @@ export class CsvStage implements Stage {
   private row(table: Table, record: LogRecord, line: string): string | undefined {
     const { header, open } = table;
     if (!header) {
-      table.header = table.lines++ < this.reach ? headerIn(detached(line), this.options) : undefined;
+      const number = table.lines++;
+      table.header = number < this.reach ? headerIn(detached(line), number, this.options) : undefined;
       if (table.header) this.report.note(`read a CSV header: ${table.header.names.join(', ')}`);
       else if (!this.options.certain) return String(record);
       else if (table.lines === 1 && line.trim() !== '')

@@ -90,7 +90,7 @@ export class EventCursor implements Fields {
 
   /** The event's own time in epoch milliseconds; never the current time. */
   time(): number | undefined {
-    let instant = this.timeIn(this.record);
+    let instant = this.isBareText ? undefined : this.timeIn(this.record);
     for (let depth = 0; instant === undefined && this.layer(depth); depth++) instant = this.timeIn(this.layer(depth)!);
     return instant;
   }
@@ -103,7 +103,7 @@ export class EventCursor implements Fields {
 
   /** The event's level as records carry it. */
   level(): string | undefined {
-    let level = levelIn(this.record);
+    let level = this.isBareText ? undefined : levelIn(this.record);
     for (let depth = 0; level === undefined && this.layer(depth); depth++) level = levelIn(this.layer(depth)!);
     return level ?? syslogLevel(this.record.text('PRIORITY'));
   }
@@ -119,6 +119,14 @@ export class EventCursor implements Fields {
     const layers: Layer[] = [];
     for (let layer = this.layer(0); layer; layer = this.layer(layers.length)) layers.push(layer);
     return layers;
+  }
+
+  /** Whether the record is only a line of text and its origin, which spares looking for each spelling of a name. */
+  private get isBareText(): boolean {
+    const { record } = this;
+    const { fieldCount } = record;
+    const located = fieldCount === 3 && record.find('@id') >= 0 && record.find('file') >= 0;
+    return (fieldCount === 1 || located) && record.find('message') >= 0;
   }
 
   /** Depths are asked for in order. */

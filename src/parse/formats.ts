@@ -1,5 +1,5 @@
 // The formats that are known by their shape, in the order in which they are tried. Each pattern is anchored and
-// bounds its repeats, so that it fails in linear time.
+// bounds any repeats that could overlap, so that it fails in linear time.
 import { LEVEL_WORDS, syslogLevel } from './levels.ts';
 import type { FormatSpec } from './pattern-format.ts';
 
@@ -39,7 +39,7 @@ const slowLogFigure = (label: string) => anywhere(new RegExp(r` ${label}: ([\w.$
 export const FORMATS: FormatSpec[] = [
   {
     name: 'access',
-    pattern: r`(?<$lead>[^[\n]{0,400})\[(?<time>\d\d?/[^\]\n]{10,40})\] (?<$between>[^"\n]{0,200})"(?<$request>${QUOTED})"(?: (?<status>\d{3}|-)(?= (?:\d|-)))?(?: (?<bytes>\d+|-))?(?: "(?<referrer>${QUOTED})"?(?: "(?<agent>${QUOTED})"?)?)?(?: "(?<forwarded>${QUOTED})")?(?: (?<duration>\d[\d.]{0,20})(?!\S))?`,
+    pattern: r`(?<$lead>[^[\n]*)\[(?<time>\d\d?/[^\]\n]{10,40})\] (?<$between>[^"\n]{0,200})"(?<$request>${QUOTED})"(?: (?<status>\d{3}|-)(?= (?:\d|-)))?(?: (?<bytes>\d+|-))?(?: "(?<referrer>${QUOTED})"?(?: "(?<agent>${QUOTED})"?)?)?(?: "(?<forwarded>${QUOTED})")?(?: (?<duration>\d[\d.]{0,20})(?!\S))?`,
     derived: {
       client: (group) => whoAsked(group('$lead') || group('$between')).client,
       vhost: (group) => whoAsked(group('$lead')).vhost,

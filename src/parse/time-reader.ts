@@ -202,10 +202,19 @@ export class TimeReader {
   }
 }
 
+let lastSecond = { start: Number.NaN, text: '' };
+
+/** As `toISOString`, which is slow enough to be worth calling once for each second. */
+export function isoMillis(instant: number): string {
+  const start = Math.floor(instant / 1000) * 1000;
+  if (start !== lastSecond.start) lastSecond = { start, text: new Date(start).toISOString().slice(0, -4) };
+  return `${lastSecond.text}${String(instant - start).padStart(3, '0')}Z`;
+}
+
 /** ISO 8601 in UTC, with the digits past the milliseconds that the time was `spelled` with. */
 export function isoTime(instant: number, spelled: string): string {
   const finer = /(?:[:.]\d\d[:.]\d\d[.,]\d{3}|^\d{10}\.?\d{3})(\d{1,6})/.exec(spelled)?.[1] ?? '';
-  return `${new Date(instant).toISOString().slice(0, -1)}${finer}Z`;
+  return `${isoMillis(instant).slice(0, -1)}${finer}Z`;
 }
 
 function zoneNamed(name: string): Zone | undefined {

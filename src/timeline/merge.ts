@@ -5,7 +5,7 @@ import { MISS, type Selector } from '../expression/selector.ts';
 import { CHUNK, failIfAny, type InputOptions, readOrNote, type Unreadable } from '../files/inputs.ts';
 import { ReadProgress } from '../files/progress.ts';
 import { EventCursor } from '../parse/event-cursor.ts';
-import type { TimeOptions } from '../parse/time-reader.ts';
+import { isoMillis, type TimeOptions } from '../parse/time-reader.ts';
 import { Batch } from '../pipe/batch.ts';
 import type { Source } from '../pipe/contracts.ts';
 import { Sorter } from './sorter.ts';
@@ -56,7 +56,7 @@ class Lane {
         continue;
       }
       const { record } = event;
-      const time = own !== undefined && record.find('time') < 0 ? `,"time":"${new Date(own).toISOString()}"` : '';
+      const time = own !== undefined && record.find('time') < 0 ? `,"time":"${isoMillis(own)}"` : '';
       const added = record.fieldCount === 0 ? '' : time + (record.find('file') < 0 ? this.fileMember : '');
       sorter.add(this.last, rank, `${batch.bytes.toString('latin1', record.start, record.end - 2)}${added}}\n`);
     }

@@ -63,6 +63,16 @@ describe.concurrent('parse', () => {
     },
   );
 
+  test('takes no line of text for a header', async ({ box, expect }) => {
+    const lines = ['INFO|status|ok', 'starting,message,queue', 'a,b,c'];
+    expect((await box.sh('logkit filter -v zzz', lines)).messages).toEqual(lines);
+  });
+
+  test('names the cause when a JSON log is damaged', async ({ box, expect }) => {
+    box.write('a.json', '{"level":"INFO"}\r{"level":"WARN"}\r');
+    expect((await box.sh('logkit parse a.json')).stderr).toMatch(/CR alone.*\n.*like JSON but is not valid/);
+  });
+
   test('a question reads a table, and a layout, with no parse before it', async ({ box, expect }) => {
     box.write('a.csv', ['shop,ms', 'a,5', 'b,50']);
     const job = await box.sh(
