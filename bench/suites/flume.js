@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, writeFileSync } from 'node:fs';
 import { fetch as fetchFlume, start as startFlume } from '../../scripts/services/flume.js';
 import { start as startKafka } from '../../scripts/services/kafka.js';
-import { mockBroker, stored, untilStored } from '../support/brokers.js';
+import { stored, untilStored } from '../support/brokers.js';
 import { ENV, inScratch, logs, race, timePipeline, usageOf } from '../support/measure.js';
 
 /** Flume as people tune it, with batches ten times its default and a roomy channel. */
@@ -54,9 +54,12 @@ function imported(config, { work }) {
   return timePipeline(pipeline.replace('tail', 'tail --once').replace('$STATE', work).split(' |\n'));
 }
 
-async function against(name, broker, { events, runs }) {
+/** Always with the real broker, since Flume's client gets nothing through to librdkafka's mock. */
+export default async function againstFlume({ events, runs }) {
+  fetchFlume();
   const folder = logs('app', events);
   const lines = Number(execFileSync('sh', ['-c', 'cat */app.log | wc -l'], { cwd: folder }));
+  const broker = await startKafka({ tuned: true });
   const { address } = broker;
   let topics = 0;
   const checked = (ship) => () =>
@@ -69,17 +72,11 @@ async function against(name, broker, { events, runs }) {
     });
   try {
     await race(
-      `Taildir: ${lines} lines to ${name}`,
+      `Taildir: ${lines} lines to Apache Kafka on the same machine`,
       { 'Flume 1.11': checked(flume), 'the imported script': checked(imported) },
       runs,
     );
   } finally {
     await broker.stop();
   }
-}
-
-export default async function againstFlume(options) {
-  fetchFlume();
-  if (options.quick) await against("librdkafka's mock broker", await mockBroker(), options);
-  else await against('Apache Kafka on the same machine', await startKafka({ tuned: true }), options);
 }
