@@ -1,6 +1,8 @@
 import { Trouble } from '../base/errors.ts';
+import { statePath } from '../base/paths.ts';
 import { defineCommand, nonEmpty, pair, repeated, value } from '../cli/declaration.ts';
 import { deadLetterFlags, FILES, KIND_FLAGS } from '../cli/flags.ts';
+import { look } from '../files/disk.ts';
 import { fileSource } from '../files/inputs.ts';
 import { reviveDeadLetters } from '../pipe/dead-letter.ts';
 
@@ -35,19 +37,23 @@ console.log goes to standard error.`,
   ],
   sections: {
     Delivery: `
-A record on which the function throws goes to the dead-letter file, the rest go on, and the exit status is 1. Give that
-file to map as input to try again. The function may see a record twice after a crash, and has no time limit.`,
+A record on which the function throws goes to the dead-letter file, the rest go on, and the exit status is 1. To try
+again, move that file aside and give it as input. The function may see a record twice after a crash, and has no time limit.`,
   },
   async build({ args, flags, report }) {
     const files = [...args];
     const path = flags.eval === undefined ? files.shift() : undefined;
     if (!path && flags.eval === undefined) throw new Trouble("give a module, or code as in: logkit map -e 'r.n = 1'");
+    const deadPath = flags.deadLetter ?? statePath('map.dead.ndjson');
+    const own = look(deadPath)?.key;
+    if (own && files.some((file) => look(file)?.key === own))
+      throw new Trouble(`${deadPath} is both an input and the dead-letter file. Move it aside first.`);
     const { inlineMapper, loadMapper } = await import('../transform/map-module.ts');
     const { MapStage } = await import('../transform/map.ts');
     const mapper = await (path ? loadMapper(path, Object.fromEntries(flags.option)) : inlineMapper(flags.eval!));
     return {
       source: fileSource(files, { raw: flags.raw, report }),
-      stages: [reviveDeadLetters(), new MapStage(mapper, flags.deadLetter, report)],
+      stages: [reviveDeadLetters(), new MapStage(mapper, deadPath, report)],
     };
   },
 });

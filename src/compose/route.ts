@@ -162,7 +162,8 @@ export class Route implements Sink {
       if (branch.marked && !branch.confirmed && now - branch.startedAt > SILENT_MS)
         this.report.warnOnce(`${excerpt(command)} has confirmed nothing. ${SILENT_ADVICE}`);
       const hasStandIn = this.ending ? this.slots.length > 1 : running.length > 1;
-      if (hasStandIn && (!backlog.isEmpty || this.ending) && options.spares && now - heardAt > options.timeout)
+      const isAwaited = (!backlog.isEmpty || this.ending) && !branch.confirmed?.last;
+      if (hasStandIn && isAwaited && options.spares && now - heardAt > options.timeout)
         branch.fail(`has confirmed nothing for ${formatDuration(options.timeout)}`);
       else if (backlog.size > MAX_BACKLOG && heardAt - this.writtenAt > options.timeout)
         throw new Trouble(`${excerpt(command)} holds over ${formatSize(MAX_BACKLOG)}. Merge and sum up before route.`);

@@ -1,8 +1,7 @@
-import { closeSync, fsyncSync, openSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { closeSync, fsyncSync, openSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { isInteger, parse, stringify } from 'lossless-json';
 import { reason } from '../base/errors.ts';
-import { statePath } from '../base/paths.ts';
 import type { Report } from '../base/report.ts';
 import type { Batch } from '../pipe/batch.ts';
 import type { Stage } from '../pipe/contracts.ts';
@@ -33,15 +32,13 @@ const isPlain = (value: unknown): value is Plain => Object.prototype.toString.ca
 /** Passes each record through a user's function. A value that comes back the same keeps its bytes. */
 export class MapStage implements Stage {
   private readonly writer = new BatchWriter();
-  private readonly deadPath: string;
   private readonly dead: DeadLetters;
 
   constructor(
     private readonly mapper: Mapper,
-    deadLetter: string | undefined,
+    private readonly deadPath: string,
     private readonly report: Report,
   ) {
-    this.deadPath = resolve(deadLetter ?? statePath('map.dead.ndjson'));
     this.dead = new DeadLetters(this.deadPath, 'map', report);
   }
 
@@ -112,8 +109,8 @@ export class MapStage implements Stage {
 
   /** A stage cannot wait, and the next mark may be confirmed as soon as this batch is passed on. */
   private syncDeadLetters(): void {
+    if (!statSync(this.deadPath).isFile()) return;
     for (const path of [this.deadPath, dirname(this.deadPath)]) {
-      if (path.startsWith('/dev')) return;
       const fd = openSync(path, 'r');
       fsyncSync(fd);
       closeSync(fd);

@@ -67,6 +67,7 @@ describe.concurrent('map', () => {
     const input = ['{"@id":"f:0"}', '{"a":{"b":1}}'];
     const job = await box.sh("logkit map -e 'r.a = r.a.b' --dead-letter dead", input);
     expect(job).toMatchObject({ status: 1, stdout: '{"a":1}\n', stderr: expect.stringMatching(/f:0.*set aside/s) });
+    expect((await box.sh('logkit map -e r --dead-letter dead dead')).stderr).toContain('Move it aside');
     expect((await box.sh('logkit map -e r dead')).stdout).toBe(`${input[0]}\n`);
   });
 
