@@ -7,6 +7,7 @@ import type { Settings } from './settings.ts';
 import type { TASKS } from './tasks/index.ts';
 
 const MAX_WAITING = 500;
+const MAX_RESTARTS = 2;
 const IDLE_MS = 120_000;
 
 export type TaskName = keyof typeof TASKS;
@@ -19,7 +20,7 @@ export interface LaneOptions {
   tasks: number;
   /** As for nice(1). */
   niceness: number;
-  /** Milliseconds that a cancelled task has to end, before its process is killed. */
+  /** Milliseconds that a cancelled task has to take notice, or under `drain` to end, before its process is killed. */
   patience: number;
   /** Keeps one process ready, even when idle. */
   warm?: boolean;
@@ -38,7 +39,7 @@ interface Ticket extends Asking {
   order: Extract<Order, { kind: 'start' }>;
   resolve(result: unknown): void;
   reject(error: unknown): void;
-  retried?: boolean;
+  restarts?: number;
   axe?: NodeJS.Timeout;
 }
 
@@ -127,6 +128,7 @@ export class Lane {
   private async hear(worker: Worker, reply: Reply): Promise<void> {
     const ticket = worker.tickets.get(reply.id);
     if (!ticket) return;
+    if (reply.kind === 'heard') return ticket.drain ? undefined : clearTimeout(ticket.axe);
     if (reply.kind === 'piece') {
       await ticket.onPiece?.(reply.piece);
       return tell(worker, { kind: 'more', id: reply.id });
@@ -150,16 +152,16 @@ export class Lane {
     ticket.axe = setTimeout(() => this.kill(worker), this.options.patience);
   }
 
-  /** The other tasks of the process start again, once, unless part of their answer may be out already. */
+  /** The other tasks of the process start again, unless part of their answer may be out already. */
   private kill(worker: Worker): void {
     if (!this.workers.delete(worker)) return;
     worker.child.kill('SIGKILL');
     clearTimeout(worker.idle);
     for (const ticket of worker.tickets.values()) {
       clearTimeout(ticket.axe);
-      if (ticket.signal.aborted || ticket.retried || ticket.onPiece)
+      if (ticket.signal.aborted || ticket.restarts === MAX_RESTARTS || ticket.onPiece)
         ticket.reject(new Refusal(503, 'the process that was doing this has ended. Try again.'));
-      else this.waiting.unshift(Object.assign(ticket, { retried: true }));
+      else this.waiting.unshift(Object.assign(ticket, { restarts: (ticket.restarts ?? 0) + 1 }));
     }
     worker.tickets.clear();
     this.dispatch();

@@ -11,15 +11,15 @@ export type Lanes = ReturnType<typeof openLanes>;
 /** Work is kept apart by kind, so that storing comes before first rows, and first rows before long counts. */
 export function openLanes(settings: Settings) {
   const processes = Math.min(4, availableParallelism());
-  const patience = 5000;
+  const patience = 15_000;
   return {
     intake: new Lane(
       { processes: 1, tasks: Number.POSITIVE_INFINITY, niceness: 0, patience: GRACE_MS + patience },
       settings,
     ),
-    first: new Lane({ processes, tasks: 8, niceness: 5, patience, warm: true }, settings),
-    whole: new Lane({ processes, tasks: 3, niceness: 15, patience, warm: true }, settings),
-    export: new Lane({ processes: 1, tasks: 8, niceness: 15, patience }, settings),
+    first: new Lane({ processes, tasks: 8, niceness: 3, patience, warm: true }, settings),
+    whole: new Lane({ processes, tasks: 3, niceness: 10, patience, warm: true }, settings),
+    export: new Lane({ processes: 1, tasks: 8, niceness: 10, patience }, settings),
   };
 }
 

@@ -12,6 +12,12 @@ const MAX_WARNINGS = 20;
 const running = new Map<number, { stop: AbortController; more?: () => void }>();
 const send = (reply: Reply) => process.send!(reply, undefined, undefined, (error) => error && process.exit(0));
 
+/** A command goes on after a regular expression has run out of time. Here that would hold up other users' searches. */
+function refuseRunaway(warning: string): void {
+  if (/^stopped '.*' after \d+ ms on one record/s.test(warning))
+    throw new Refusal(400, warning.replace(', which is kept', ''));
+}
+
 async function run({ id, task, input, settings }: Extract<Order, { kind: 'start' }>): Promise<unknown> {
   const state = running.get(id)!;
   const { signal } = state.stop;
@@ -22,7 +28,10 @@ async function run({ id, task, input, settings }: Extract<Order, { kind: 'start'
   const report = new Report('', false, (line) => listeners.map((hear) => hear(line.replace(/^: /, ''))));
   // Each task has a store of its own, so that what the store reports reaches only those who asked it.
   const store = await openStore(settings.store, report);
-  if (task !== 'intake') store.bound?.();
+  if (task !== 'intake') {
+    store.bound?.();
+    listeners.push(refuseRunaway);
+  }
   const job: Job = {
     ...{ settings, store, report, signal, warnings },
     relayWarnings: () => listeners.push((piece) => send({ kind: 'piece', id, piece })),
@@ -44,7 +53,10 @@ async function run({ id, task, input, settings }: Extract<Order, { kind: 'start'
 process.on('message', (order: Order) => {
   const { id } = order;
   if (order.kind !== 'start') {
-    if (order.kind === 'cancel') running.get(id)?.stop.abort();
+    if (order.kind === 'cancel') {
+      running.get(id)?.stop.abort();
+      send({ kind: 'heard', id });
+    }
     return running.get(id)?.more?.();
   }
   running.set(id, { stop: new AbortController() });

@@ -134,12 +134,16 @@ test('a faulty question says what is wrong, and where', async () => {
 sandboxed(
   'a search that will not end is stopped at the deadline, and others still get answers',
   async ({ box }) => {
-    box.write('slow.log', Array(2000).fill(`2026-01-01 10:00:00 INFO ${'a'.repeat(60)}!`));
+    const lines = (count, text) => Array(count).fill(`2026-01-01 10:00:00 INFO ${text}!`);
+    box.write('slow.log', [...lines(1999, 'a'.repeat(21)), ...lines(1, 'b'.repeat(60))]);
     await must(box, 'logkit to-store --store store --source slow slow.log');
     const admin = await (await startServer(box, '--deadline 6s')).setUp();
     const count = async () => (await admin('GET', 'sources/slow/histogram')).body.total;
     await expect.poll(count, { timeout: 80_000 }).toBe(2000);
-    const stuck = admin('GET', `sources/slow/histogram?${new URLSearchParams({ q: "message~'(a+)+$'" })}`);
+    const search = (letter) =>
+      admin('GET', `sources/slow/histogram?${new URLSearchParams({ q: `message~'(${letter}+)+$'` })}`);
+    await expect.poll(async () => (await search('b')).body.error, { timeout: 80_000 }).toContain('nested repeats');
+    const stuck = search('a');
     expect(await admin.get('health')).toEqual({ status: 'ok' });
     expect(await stuck).toMatchObject({ status: 504, text: expect.stringContaining('--deadline') });
     await expect.poll(count, { timeout: 80_000 }).toBe(2000);

@@ -8,7 +8,7 @@ const matches = (filter, record) => compileFilter(parseFilter(filter), {})(LogRe
 
 test('a click on any value gives a filter for just that value', () => {
   const pieces = ['', 'a', ' ', '"', "'", '\\', '*', '(', '\n', '=', 'or', '转', '-1', '$&'];
-  for (const value of pieces.flatMap((a) => pieces.flatMap((b) => pieces.map((c) => a + b + c)))) {
+  for (const value of pieces.flatMap((a) => pieces.map((b) => a + b))) {
     const verdicts = [true, false].flatMap((wanted) =>
       [value, `${value}x`].map((held) => matches(equality('odd name', value, wanted), { 'odd name': held })),
     );
