@@ -41,8 +41,9 @@ async function timed(work) {
 /** As the page does, it asks for three things at once, and gives up the rest when it moves on. */
 async function search(api, q, dwell) {
   const moveOn = new AbortController();
-  const ask = (route) => api(`sources/app/${route}?${new URLSearchParams({ q })}`, { signal: moveOn.signal });
-  const rows = timed(() => ask('events'));
+  const ask = (route, more) =>
+    api(`sources/app/${route}?${new URLSearchParams({ q, ...more })}`, { signal: moveOn.signal });
+  const rows = timed(() => ask('events', { hurry: true }));
   const rest = Promise.all([ask('fields'), ask('histogram')]).catch((error) => {
     if (!moveOn.signal.aborted) throw error;
   });

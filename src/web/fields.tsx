@@ -18,7 +18,7 @@ export function FieldList({ summary, columns, onTerm, onColumn }: Narrowing & { 
   return (
     <aside class="fields" aria-label="Fields">
       <h2>Fields</h2>
-      {summary && <p class="faint">{sampled > 0 ? `In the newest ${counted(sampled, 'event')}` : 'None to show'}</p>}
+      <p class="faint">{sampled > 0 ? `In the newest ${counted(sampled, 'event')}` : 'None so far'}</p>
       {fields.map(({ name, count, top }) => (
         <details key={name} open={(top.length > 1 && top.length <= FEW_VALUES) || undefined}>
           <summary>

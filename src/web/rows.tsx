@@ -53,7 +53,7 @@ function Line({ event, columns = [], levels }: { event: LogEvent; columns?: stri
   );
 }
 
-const hasLevels = (events: LogEvent[]) => events.some((event) => valueIn(event, 'level'));
+export const hasLevels = (events: LogEvent[]) => events.some((event) => valueIn(event, 'level'));
 
 function Neighbours({ event, source }: { event: LogEvent; source: string }) {
   const { time, key } = event;
@@ -127,21 +127,28 @@ function Row({ event, levels, ...props }: RowProps & { event: LogEvent; levels: 
   );
 }
 
-export function EventRows({ events, ...props }: RowProps & { events: LogEvent[] }) {
-  const levels = hasLevels(events);
+export function ColumnHeads({ columns, levels }: { columns: string[]; levels: boolean }) {
+  if (columns.length === 0) return null;
+  return (
+    <div class="rows line faint">
+      <time>time</time>
+      {levels && <span class="level">level</span>}
+      {columns.map((name) => (
+        <span key={name} class="column">
+          {name}
+        </span>
+      ))}
+    </div>
+  );
+}
+
+export function EventRows({
+  events,
+  levels = hasLevels(events),
+  ...props
+}: RowProps & { events: LogEvent[]; levels?: boolean }) {
   return (
     <div class="rows">
-      {!!props.columns?.length && (
-        <div class="line faint">
-          <time>time</time>
-          {levels && <span class="level">level</span>}
-          {props.columns.map((name) => (
-            <span key={name} class="column">
-              {name}
-            </span>
-          ))}
-        </div>
-      )}
       {events.map((event) => (
         <Row key={event.key} event={event} levels={levels} {...props} />
       ))}

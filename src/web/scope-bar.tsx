@@ -1,6 +1,6 @@
 // What is being asked about: a source, a filter and a range of time.
 import type { ComponentChildren } from 'preact';
-import { useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import type { FieldSummary, Scope, Sources } from '../server/shapes.ts';
 import type { ApiError } from './api.ts';
 import { FilterBox } from './filter-box.tsx';
@@ -107,6 +107,9 @@ interface BarProps extends ExplorerProps {
 
 export function ScopeBar({ params, source, known, fields, error, onAgain, children }: BarProps) {
   const { q = '' } = params;
+  // Completion is needed most after a filter that failed or found nothing.
+  const offered = useRef<FieldSummary['fields']>([]);
+  if (fields?.sampled) offered.current = fields.fields;
   return (
     <div class="bar">
       <Select
@@ -117,7 +120,7 @@ export function ScopeBar({ params, source, known, fields, error, onAgain, childr
       />
       <FilterBox
         value={q}
-        fields={fields?.fields ?? []}
+        fields={offered.current}
         problem={error?.problem}
         onSubmit={(text) => (text === q ? onAgain() : amend({ source, q: text }))}
       />

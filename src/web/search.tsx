@@ -1,34 +1,35 @@
-import { useState } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
 import type { Events, FieldSummary, Histogram, Patterns, Scope } from '../server/shapes.ts';
-import { api, type Loading, sourcePath, useAction, useLoad } from './api.ts';
+import { type Loading, sourcePath, useLoad } from './api.ts';
 import { FieldList } from './fields.tsx';
 import { figure } from './format.ts';
 import { HistogramPanel } from './histogram.tsx';
 import { Button, Copyable, Failure, Table, Tabs, Warnings } from './parts.tsx';
 import { amend } from './place.ts';
-import { EventRows, type RowProps } from './rows.tsx';
+import { ColumnHeads, EventRows, hasLevels, type RowProps } from './rows.tsx';
 import { type ExplorerProps, NothingFound, ScopeBar, SearchFailure, scopeOf } from './scope-bar.tsx';
 import { narrowed, patternTerms } from './terms.ts';
 
+const PAGE = 100;
 const LIVE_ROWS_MS = 1000;
 const LIVE_SUMMARY_MS = 5000;
 
-function EventList({ first, scope, ...rows }: RowProps & { first: Events; source: string; scope: Scope }) {
-  const [later, setLater] = useState<{ first: Events; pages: Events[] }>();
-  const { run, busy, error } = useAction();
-  const more = later?.first === first ? later.pages : [];
-  const after = (more.at(-1) ?? first).next;
-  const loadMore = async () => {
-    const page = await api<Events>('GET', sourcePath(rows.source, '/events', { ...scope, after }));
-    setLater({ first, pages: [...more, page] });
-  };
-  if (first.events.length === 0) return <NothingFound scope={scope} />;
+type ListProps = RowProps & { source: string; scope: Scope; levels: boolean };
+
+/** A page of rows, and those after it once they are wanted. A page that was hurried and is short wants them at once. */
+function Pages({ page, short, scope, ...rows }: ListProps & { page: Events; short?: boolean }) {
+  const [wanted, setWanted] = useState<Events>();
+  const { next: after, events } = page;
+  const path = useMemo(() => after && sourcePath(rows.source, '/events', { ...scope, after }), [page]);
+  const { data, error, busy, reload } = useLoad<Events>(wanted === page || short ? path : undefined);
+  const following = path && !busy && data;
   return (
     <>
-      <EventRows events={[first, ...more].flatMap(({ events }) => events)} {...rows} />
+      <EventRows events={events} {...rows} />
       <Failure error={error} />
-      {after && (
-        <Button kind="more" disabled={busy} onClick={() => run(loadMore)}>
+      {following && <Pages page={following} scope={scope} {...rows} />}
+      {after && !following && (
+        <Button kind={busy ? 'more waiting' : 'more'} disabled={busy} onClick={error ? reload : () => setWanted(page)}>
           Show older events
         </Button>
       )}
@@ -63,13 +64,15 @@ export function SearchPage(props: ExplorerProps) {
   const columns = params.columns?.split(',') ?? [];
   const [round, setRound] = useState(0);
 
-  const path = (route: string) => sourcePath(source, `/${route}`, scope);
+  const path = (route: string, more = {}) => sourcePath(source, `/${route}`, { ...scope, ...more });
   const pace = (every: number) => ({ round, every: live ? every : undefined });
-  const events = useLoad<Events>(tab === 'events' ? path('events') : undefined, pace(LIVE_ROWS_MS));
+  const events = useLoad<Events>(tab === 'events' ? path('events', { hurry: !live }) : undefined, pace(LIVE_ROWS_MS));
   const patterns = useLoad<Patterns>(tab === 'events' ? undefined : path('patterns'), pace(LIVE_SUMMARY_MS));
   const fields = useLoad<FieldSummary>(path('fields'), pace(LIVE_SUMMARY_MS));
   const histogram = useLoad<Histogram>(path('histogram'), pace(LIVE_SUMMARY_MS));
   const shown = tab === 'events' ? events : patterns;
+  const first = events.data;
+  const levels = hasLevels(first?.events ?? []);
   const loads: Loading<unknown>[] = [shown, fields, histogram];
   const narrowing = {
     columns,
@@ -120,7 +123,18 @@ export function SearchPage(props: ExplorerProps) {
           <div class="scroll" aria-busy={shown.busy}>
             <SearchFailure error={shown.error} />
             <Warnings warnings={[...new Set([shown, histogram].flatMap(({ data }) => data?.warnings ?? []))]} />
-            {events.data && <EventList first={events.data} source={source} scope={scope} {...narrowing} />}
+            {first?.events.length === 0 && <NothingFound scope={scope} />}
+            <ColumnHeads columns={first?.events.length ? columns : []} levels={levels} />
+            {first && (
+              <Pages
+                page={first}
+                short={first.events.length < PAGE}
+                levels={levels}
+                source={source}
+                scope={scope}
+                {...narrowing}
+              />
+            )}
             {patterns.data && <PatternList {...patterns.data} scope={scope} />}
           </div>
           <Copyable prompt text={shown.data?.command} />

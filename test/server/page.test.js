@@ -87,6 +87,10 @@ test('from the set-up link to a user who may see one source', async ({ box }) =>
   await choose('Source', 'web');
   await button('Search all time').click();
   await shows('.histogram b').toEqual(['2,000 events']);
+  await expect.poll(() => page.locator('.row').count(), PATIENT).toBeGreaterThanOrEqual(100);
+  const rows = await page.locator('.row').count();
+  await button('Show older events').click();
+  await shows('.row').toHaveLength(rows + 100);
   await page.locator('.bars canvas').waitFor();
   const { x, y, width } = await page.locator('.bars').boundingBox();
   await page.mouse.move(x + width * 0.3, y + 50);

@@ -43,11 +43,12 @@ export function searchRoutes(app: App, { lanes, settings, report }: Context): vo
   const page = strict({
     ...Scope.properties,
     limit: Type.Integer({ minimum: 1, maximum: 1000, default: 100 }),
+    hurry: Type.Boolean({ default: false, description: 'answer soon after the first find, with a short page' }),
     after: Type.Optional(Type.String({ pattern: '^-?\\d{1,16}:\\d{1,9}$' })),
   });
   app.get(
     '/sources/:source/events',
-    route('source:view', 'A page of matches, newest first; it may be short and still have a next', Events, {
+    route('source:view', 'A page of matches, newest first', Events, {
       params,
       querystring: page,
     }),

@@ -10,8 +10,8 @@ import type { Events, FieldSummary, LogEvent, Preview, Scope } from '../shapes.t
 import type { Job, OfSource } from './job.ts';
 
 const PAGE_BYTES = 4 * MiB;
-/** A search that has found something answers after this long, though its page is not full. */
-const ENOUGH_MS = 1500;
+/** How long a search goes on after its first find: for a page that is in a hurry, and for a sample of fields. */
+const ENOUGH_MS = { page: 300, sample: 3000 };
 const GIST_LENGTH = 400;
 const QUANTITY = /^[+-]?\d{1,20}(?:\.\d+)? ?[a-zµ%]{0,3}$/i;
 const MAX_DEPTH = 3;
@@ -40,10 +40,11 @@ async function* matches(query: Query, { store, report, signal }: Job) {
     for (cursor.open(batch); cursor.next(); ) yield { cursor, time: times[cursor.number]!, key: keys[cursor.number]! };
 }
 
-/** Gives matches to `take` until it says stop, or it has had some and time is short. True if there were no more. */
+/** Gives matches to `take` until it says stop, or for `ms` after the first. True if there were no more. */
 async function skim(
   query: Query,
   job: Job,
+  ms: number | undefined,
   take: (...event: Parameters<typeof describe>) => 'taken' | 'skipped' | 'full',
 ) {
   const enough = new AbortController();
@@ -53,7 +54,7 @@ async function skim(
     for await (const { cursor, time, key } of matches(query, { ...job, signal })) {
       const verdict = take(cursor, time, key);
       if (verdict === 'full') return false;
-      if (verdict === 'taken') timer ??= setTimeout(() => enough.abort(), ENOUGH_MS);
+      if (verdict === 'taken' && ms) timer ??= setTimeout(() => enough.abort(), ms);
     }
     return true;
   } catch (error) {
@@ -65,20 +66,28 @@ async function skim(
 }
 
 /** A page is known by the time of the last event before it, and how many of that time have been given. */
-export async function events(input: OfSource & Scope & { limit: number; after?: string }, job: Job): Promise<Events> {
+export async function events(
+  input: OfSource & Scope & { limit: number; after?: string; hurry: boolean },
+  job: Job,
+): Promise<Events> {
   const { source, limit, after } = input;
   const query = { ...readScope(input), sources: [source] };
   const [from, given = 0] = after?.split(':').map(Number) ?? [];
   if (from !== undefined) query.range.until = Math.min(query.range.until, from + 1);
   const events: LogEvent[] = [];
   let [skipped, bytes] = [0, 0];
-  const over = await skim({ ...query, limit: given + limit + 1 }, job, (cursor, time, key) => {
-    if (time === from && skipped++ < given) return 'skipped';
-    if (events.length === limit || bytes > PAGE_BYTES) return 'full';
-    events.push(describe(cursor, time, key));
-    bytes += cursor.record.end - cursor.record.start;
-    return 'taken';
-  });
+  const over = await skim(
+    { ...query, limit: given + limit + 1 },
+    job,
+    input.hurry ? ENOUGH_MS.page : undefined,
+    (cursor, time, key) => {
+      if (time === from && skipped++ < given) return 'skipped';
+      if (events.length === limit || bytes > PAGE_BYTES) return 'full';
+      events.push(describe(cursor, time, key));
+      bytes += cursor.record.end - cursor.record.start;
+      return 'taken';
+    },
+  );
   if (events.length === 0 && !(await sourceNames(job.store)).includes(source))
     job.report.warn(`nothing has been stored in ${source} yet`);
   const last = events.at(-1)?.time;
@@ -90,18 +99,23 @@ export async function events(input: OfSource & Scope & { limit: number; after?: 
 export async function fields(input: OfSource & Scope, job: Job): Promise<FieldSummary> {
   const seen = new Map<string, { count: number; numeric: boolean; values: Map<string, number> }>();
   let sampled = 0;
-  await skim({ ...readScope(input), sources: [input.source], limit: SAMPLE.events }, job, (cursor) => {
-    sampled++;
-    for (const [name, value] of fieldsOf(cursor)) {
-      if (/^(?:@|time$)/.test(name) || (!seen.has(name) && seen.size >= SAMPLE.fields)) continue;
-      const field = seen.get(name) ?? { count: 0, numeric: false, values: new Map() };
-      seen.set(name, field);
-      field.count++;
-      field.numeric ||= QUANTITY.test(value);
-      if (value.length <= SAMPLE.valueLength) field.values.set(value, (field.values.get(value) ?? 0) + 1);
-    }
-    return 'taken';
-  });
+  await skim(
+    { ...readScope(input), sources: [input.source], limit: SAMPLE.events },
+    job,
+    ENOUGH_MS.sample,
+    (cursor) => {
+      sampled++;
+      for (const [name, value] of fieldsOf(cursor)) {
+        if (/^(?:@|time$)/.test(name) || (!seen.has(name) && seen.size >= SAMPLE.fields)) continue;
+        const field = seen.get(name) ?? { count: 0, numeric: false, values: new Map() };
+        seen.set(name, field);
+        field.count++;
+        field.numeric ||= QUANTITY.test(value);
+        if (value.length <= SAMPLE.valueLength) field.values.set(value, (field.values.get(value) ?? 0) + 1);
+      }
+      return 'taken';
+    },
+  );
   const summaries = [...seen].map(([name, { values, ...field }]) => {
     const top = [...values].sort(([, a], [, b]) => b - a).slice(0, SAMPLE.values);
     return { name, ...field, top: top.map(([value, count]) => ({ value, count })) };
