@@ -7,6 +7,7 @@ import { summaryFlags, summaryInput, summaryPart } from '../cli/summary.ts';
 import { picked } from '../output/arrangements.ts';
 import { recordView } from '../output/record-view.ts';
 import { MAX_SHAPES } from '../patterns/miner.ts';
+import { isPlainLines } from '../patterns/plain-lines.ts';
 import { patternsStage } from '../patterns/stage.ts';
 import { TagStage } from '../patterns/tag-stage.ts';
 import { Batch } from '../pipe/batch.ts';
@@ -25,7 +26,7 @@ export default defineCommand({
 Gives a row for each kind of message, the most frequent first: pattern, count, first and last (its times), example and
 pattern_id. A pattern is the first line of a message, without its time, level, thread and logger, and with <*> for what
 varies. Numbers, ids, addresses, paths and dates always vary. Another word does once enough different ones have been
-seen at its place, with all else alike.
+seen at its place, with all else alike. Files that start with few times and no stack trace are taken line by line.
 
 With --baseline, rows also have change (new, surged, steady or fell, in that order), baseline (the count there) and
 ratio. The ratio allows for the sizes of the two logs. A surge is a ratio of 2 or more that chance does not explain.
@@ -62,7 +63,10 @@ known so far, and a later one of the same kind may get a wider pattern.`,
     Delivery: 'Behind a source with --state, the position is saved once the answer, or the tagged record, is written.',
   },
   async build(call) {
-    const { args, flags, report, terminal } = call;
+    const { args, report, terminal } = call;
+    let plain = args.length > 0;
+    for (const path of args) plain &&= await isPlainLines(path);
+    const flags = { ...call.flags, lines: call.flags.lines || plain };
     const input = summaryInput(args, flags, report);
     const options = { ...flags, ...input };
     if (flags.tag) {

@@ -12,16 +12,19 @@ const MOST_PARTS = 20;
 const PART = /\s*((?:\[(?:[^[\]]|\[[^[\]]{0,80}\]){0,200}\]|[^\s|])+|\|)/y;
 const STAMP =
   /\d:\d\d?:\d|\d\d\d\d[-/.]\d\d[-/.]\d\d|^\[?\d\d[-/.]\d\d[-/.]\d\d|^\[?1\d{9}(?:\d{3}|\.\d+)?\]?$|^\[ *\d+\.\d{6}\]$/;
+const OPENS_WITH_WORDS = /^[a-z]+ [a-z]+ /;
 const SIX_DIGITS = /^\d{6}$/;
 const CALENDAR = new RegExp(`^(?:${MONTH_OR_DAY}|${ZONE_NAME}),?$`);
 const SYSLOG = /^(?:<\d+>)?[A-Z][a-z]{2} +\d\d? \d\d:\d\d:\d\d/;
 const SEPARATOR = /^(?:-{1,3}|[|:–])$/;
 const LOGGER = /^[\w$-]+(?:[.:]+[\w$-]+)+[:\]]?$/;
+const PLAIN_WORD = /^[a-z]+$/;
 const KEYED = /^(?:time|ts|timestamp|level|lvl)=/;
 
 type Kind = 'stamp' | 'level' | 'separator' | 'bracket' | 'value' | 'logger' | 'word';
 
 function kindOf(part: string, previous: string): Kind {
+  if (PLAIN_WORD.test(part)) return 'word';
   const keyed = KEYED.test(part);
   if (STAMP.test(part) && (keyed || !part.includes('='))) return 'stamp';
   if (SIX_DIGITS.test(part) && SIX_DIGITS.test(previous)) return 'stamp';
@@ -41,6 +44,7 @@ function kindOf(part: string, previous: string): Kind {
 
 /** The line without its header. One that does not start with a time or a level is returned whole. */
 export function bodyOf(line: string): string {
+  if (OPENS_WITH_WORDS.test(line)) return line;
   const head = line.slice(0, LONGEST_HEADER);
   const parts: { text: string; kind: Kind; start: number; end: number }[] = [];
   let words = 0;

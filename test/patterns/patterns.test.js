@@ -100,6 +100,11 @@ describe.concurrent('patterns', () => {
     ]);
   });
 
+  test('counts every line of a list of messages, though some mention a time', async ({ box, expect }) => {
+    box.write('a.log', ['seen at 10:00:00', 'ready', 'seen at 10:00:01', 'ready', 'ready']);
+    expect((await box.sh('logkit patterns a.log')).records.map(({ count }) => count)).toEqual([3, 2]);
+  });
+
   test('tags each record with its final pattern, from a file or a pipe', async ({ box, expect }) => {
     box.write('app.log', LOG);
     const [{ pattern_id: id }] = (await box.sh('logkit patterns app.log')).records;

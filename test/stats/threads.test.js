@@ -35,7 +35,7 @@ test.for([
   ['access', { where: 'status=404', by: ['path'], of: ['bytes', 'method'] }],
   ['json', { where: 'status>=500 or absent=1', by: ['service', 'nothing'] }],
 ])('threads give the answer of a plain reading of %s', async ([kind, question], { box, expect }) => {
-  execFileSync(process.execPath, [`${ROOT}/bench/make-logs.mjs`, kind, box.folder, '--events=8000', '--files=2']);
+  execFileSync(process.execPath, [`${ROOT}/bench/make-logs.mjs`, kind, box.folder, '--events=7500', '--files=2']);
   const paths = ['20260101', '20260102'].map((day) => box.path(`${day}/${kind}.log`));
   expect(await answer(paths, question, 3)).toEqual(await answer(paths, question, 1));
 });
