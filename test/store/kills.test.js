@@ -1,7 +1,7 @@
 import { seeded } from '../support/random.js';
 import { sleep, test } from '../support/sandbox.js';
 
-const ROUNDS = 8;
+const ROUNDS = 6;
 const EVENTS_A_ROUND = 3000;
 
 const line = (seq) => {

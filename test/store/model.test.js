@@ -97,6 +97,21 @@ test('any range, in either order, while files are merged away', async ({ box, ex
   expect(readdirSync(box.path('store/app/2026-01-01T00'))).toHaveLength(1);
 });
 
+test('a quiet source with many small partitions', async ({ box, expect, onTestFinished }) => {
+  const { store, report, add, ask } = await opened(box, onTestFinished);
+  const lines = Array.from({ length: 60 }, (_, at) =>
+    event(START + at * 20 * MINUTE, at % 17 === 5 ? 'rare' : 'usual'),
+  );
+  await add(lines.slice(0, 50));
+  await store.compact('app');
+  await add(lines.slice(35));
+  expect(await ask({ expression: parseFilter('rare') })).toEqual(
+    lines.filter((line) => line.includes('rare')).reverse(),
+  );
+  expect([...(await countBySteps(store, {}, 20 * MINUTE, report)).values()]).toEqual(lines.map(() => 1));
+  expect([...(await countBySteps(store, {}, 60 * MINUTE, report)).values()]).toEqual(Array(20).fill(3));
+});
+
 test('a follower gets late events, even those merged before it looked', async ({ box, expect, onTestFinished }) => {
   const { store, report, add } = await opened(box, onTestFinished);
   await add([event(START + MINUTE, 'unshown'), event(START + 2 * MINUTE, 'past')]);

@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import { syncFolder } from '../../base/durable.ts';
 import { errorCode } from '../../base/errors.ts';
 import type { Report } from '../../base/report.ts';
-import { MiB } from '../../base/units.ts';
 import { Engine, KEY, rowsIn } from './engine.ts';
 import {
   arrivalAt,
   checksumOf,
   chunksOf,
   fileName,
+  GROUP_RAW,
   isSound,
   nonce,
   type Partition,
@@ -19,8 +19,6 @@ import {
   withFiles,
 } from './layout.ts';
 import { nextMerge, type Occasion } from './plan.ts';
-
-const GROUP_RAW = 10 * MiB;
 
 /** Merges what is due in some partitions of a source. Any number of processes can do so at once, or be killed at it. */
 export async function compact(
@@ -50,7 +48,7 @@ export async function compact(
       // What arrives meanwhile is left for the next time, or a busy writer would keep this going for ever.
       const latest = arrivalAt(Date.now() + 1);
       const before = (files: StoreFile[]) => files.filter(({ arrival }) => arrival < latest);
-      while (await withFiles(partition, (files) => mergeOnce(partition, before(files))));
+      while (await withFiles([partition], (files) => mergeOnce(partition, before(files))));
     }
   } finally {
     await engine.close();

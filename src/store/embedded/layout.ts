@@ -11,6 +11,11 @@ import { DURATION_UNITS, MiB } from '../../base/units.ts';
 
 export const HOUR = DURATION_UNITS.h;
 
+/** About how much of a table is read at a time, before compression. */
+export const GROUP_RAW = 10 * MiB;
+/** A statement costs milliseconds, so a quiet source's many small partitions share them. */
+export const PARTITIONS_AT_ONCE = 100;
+
 /** The folder of one source's events of one hour. Its rows are the union of its files' rows. */
 export interface Partition {
   readonly path: string;
@@ -132,10 +137,13 @@ export async function isSound(
 const isLink = (path: string) => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 
 /** Tries again from the start, with a new listing, for as long as a file vanishes under `work`. */
-export async function withFiles<T>(partition: Partition, work: (files: StoreFile[]) => Promise<T>): Promise<T> {
+export async function withFiles<T>(
+  partitions: readonly Partition[],
+  work: (files: StoreFile[]) => Promise<T>,
+): Promise<T> {
   for (;;) {
     try {
-      return await work(await filesOf(partition));
+      return await work((await Promise.all(partitions.map(filesOf))).flat());
     } catch (error) {
       if (!(error instanceof Vanished)) throw error;
     }

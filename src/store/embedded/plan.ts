@@ -1,5 +1,5 @@
 // When files are merged, and which.
-import { MiB } from '../../base/units.ts';
+import { KiB, MiB } from '../../base/units.ts';
 import { arrivedAt, HOUR, type Partition, type StoreFile } from './layout.ts';
 
 /** `running`: beside a writer. `settling`: after its last row. `all`: on request. */
@@ -7,6 +7,8 @@ export type Occasion = 'running' | 'settling' | 'all';
 
 /** The most that one merge takes in, before compression. A larger hour keeps several tables. */
 const MOST_RAW = 512 * MiB;
+/** A lone segment smaller than this is quicker to read as it is, and would save little. */
+const LEAST_RAW = 32 * KiB;
 const MOST_FILES = 1000;
 /** So many segments are merged while more are coming; `FEW` are merged after a pause. */
 const MANY = { files: 128, raw: 256 * MiB };
@@ -44,5 +46,6 @@ export function nextMerge(
     chosen.push(file);
     raw += file.raw;
   }
-  return chosen.length > 1 || chosen[0]?.kind === 'segment' ? chosen : [];
+  if (chosen.length > 1) return chosen;
+  return chosen[0]?.kind === 'segment' && (occasion === 'all' || raw >= LEAST_RAW) ? chosen : [];
 }

@@ -1,9 +1,10 @@
 import { statSync } from 'node:fs';
+import { basename } from 'node:path';
 import type { Report } from '../../base/report.ts';
 import type { TimeRange } from '../../base/time.ts';
 import type { Scan } from '../store.ts';
 import { type Engine, KEY, literalPath, rowsIn } from './engine.ts';
-import { isSound, overlaps, type Partition, type StoreFile, withFiles } from './layout.ts';
+import { GROUP_RAW, isSound, overlaps, type Partition, type StoreFile, withFiles } from './layout.ts';
 import { parseRows, type Row } from './lines.ts';
 
 /** A row group: the part of a table that is read at a time. */
@@ -23,6 +24,8 @@ export interface Where {
 
 const MAX_LITERALS = 16;
 const MAX_PATTERN = 2000;
+/** Telling so many keys apart takes little memory. */
+const ROWS_A_SET = 500_000;
 const MAX_CHECKED = 50_000;
 const TABLE = 'read_parquet($table, hive_partitioning = false, file_row_number = true)';
 
@@ -74,6 +77,7 @@ export class Reader {
   /** Oldest first; none if the table is damaged. */
   async groups(table: StoreFile, signal?: AbortSignal): Promise<Group[]> {
     if (!(await this.isSound(table))) return [];
+    if (table.raw <= GROUP_RAW) return [{ from: 0, to: table.rows - 1, first: table.first, last: table.last }];
     const sql = `SELECT row_group_num_rows, stats_min_value, stats_max_value FROM parquet_metadata($table)
       WHERE path_in_schema = 'time' ORDER BY row_group_id`;
     let rows = 0;
@@ -110,29 +114,87 @@ export class Reader {
     return (await this.ask(table, sql, { floor })).map(([arrival]) => String(arrival));
   }
 
-  /** The start of each step that has rows, and how many it has. */
-  counts(partition: Partition, range: TimeRange, step: number, signal?: AbortSignal): Promise<[number, number][]> {
-    return withFiles(partition, async (listed) => {
-      const files: StoreFile[] = [];
-      for (const file of listed) if (overlaps(file, range) && (await this.isSound(file))) files.push(file);
-      signal?.throwIfAborted();
-      files.sort((a, b) => a.first - b.first);
-      const noCopies = files.every((file, at) => file.kind === 'table' && file.first > (files[at - 1]?.last ?? -1));
-      const stepOf = (time: number) => time - (time % step);
-      const whole = ({ first, last }: StoreFile) =>
-        first >= range.since && last < range.until && stepOf(first) === stepOf(last);
-      if (noCopies && files.every(whole)) return files.map(({ first, rows }) => [stepOf(first), rows]);
+  /** Those of some tables that have no wanted row. */
+  async lacking(tables: readonly StoreFile[], where: Where, signal?: AbortSignal): Promise<StoreFile[]> {
+    const files = await this.sound(tables, signal);
+    if (files.length === 0) return [];
+    const sql = `SELECT DISTINCT parse_filename(filename) FROM read_parquet($tables, hive_partitioning = false, filename = true)
+      WHERE ${clause(where.terms)}`;
+    const values = { ...where.values, tables: files.map(({ path }) => literalPath(path)) };
+    const having = new Set((await this.engine.rows({ sql, values, files, signal })).flat());
+    return files.filter(({ path }) => !having.has(basename(path)));
+  }
+
+  /** The starts of the steps that have rows, with how many. A step can come more than once. */
+  counts(
+    partitions: readonly Partition[],
+    range: TimeRange,
+    step: number,
+    signal?: AbortSignal,
+  ): Promise<[number, number][]> {
+    const stepOf = (time: number) => time - (time % step);
+    const inOneStep = ({ first, last }: StoreFile) =>
+      first >= range.since && last < range.until && stepOf(first) === stepOf(last);
+    const count = async (files: StoreFile[], columns: string): Promise<[number, number][]> => {
+      if (files.length === 0) return [];
       const { sql: all, values } = rowsIn(files);
       const sql = `SELECT time - time % ${step}, count(*)
-        FROM (SELECT ${noCopies ? 'time' : `DISTINCT ${KEY}`} FROM ${all} WHERE ${clause(inRange(range))}) GROUP BY 1`;
+        FROM (SELECT ${columns} FROM ${all} WHERE ${clause(inRange(range))}) GROUP BY 1`;
       return (await this.engine.rows({ sql, values, files, signal })).map(([start, rows]) => [
         Number(start),
         Number(rows),
       ]);
+    };
+    return withFiles(partitions, async (listed) => {
+      const { alone, mixed } = byCopies(
+        await this.sound(
+          listed.filter((file) => overlaps(file, range)),
+          signal,
+        ),
+      );
+      let counts = alone.filter(inOneStep).map(({ first, rows }): [number, number] => [stepOf(first), rows]);
+      counts = counts.concat(
+        await count(
+          alone.filter((file) => !inOneStep(file)),
+          'time',
+        ),
+      );
+      for (const files of mixed) counts = counts.concat(await count(files, `DISTINCT ${KEY}`));
+      return counts;
     });
+  }
+
+  private async sound(files: readonly StoreFile[], signal?: AbortSignal): Promise<StoreFile[]> {
+    const sound = [];
+    for (const file of files) {
+      signal?.throwIfAborted();
+      if (await this.isSound(file)) sound.push(file);
+    }
+    return sound;
   }
 
   private ask(table: StoreFile, sql: string, values: Where['values'], signal?: AbortSignal) {
     return this.engine.rows({ sql, values: { ...values, table: literalPath(table.path) }, files: [table], signal });
   }
+}
+
+/** Parts the tables that can share no row with another file from the rest. Those come in sets that share none. */
+function byCopies(files: StoreFile[]): { alone: StoreFile[]; mixed: StoreFile[][] } {
+  const [alone, mixed]: [StoreFile[], StoreFile[][]] = [[], []];
+  let [reach, rows] = [-1, Number.POSITIVE_INFINITY];
+  for (const [at, file] of files.sort((a, b) => a.first - b.first).entries()) {
+    const apart = file.first > reach;
+    reach = Math.max(reach, file.last);
+    if (apart && file.kind === 'table' && file.last < (files[at + 1]?.first ?? Number.POSITIVE_INFINITY)) {
+      alone.push(file);
+      continue;
+    }
+    if (apart && rows >= ROWS_A_SET) {
+      mixed.push([]);
+      rows = 0;
+    }
+    mixed.at(-1)!.push(file);
+    rows += file.rows;
+  }
+  return { alone, mixed };
 }

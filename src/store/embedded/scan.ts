@@ -1,6 +1,15 @@
 // Reads partitions in order of time, by merging their files a piece at a time.
 import type { Scan, StoredRows } from '../store.ts';
-import { filesOf, overlaps, type Partition, type StoreFile, Vanished } from './layout.ts';
+import {
+  filesOf,
+  GROUP_RAW,
+  overlaps,
+  PARTITIONS_AT_ONCE,
+  type Partition,
+  type StoreFile,
+  Vanished,
+  withFiles,
+} from './layout.ts';
 import { batchesOf, compare, type Place, type Row } from './lines.ts';
 import { type Group, inRange, narrowedBy, type Reader, type Where } from './reader.ts';
 import { readSegment } from './segment.ts';
@@ -30,8 +39,24 @@ export class Scanner {
     this.narrows = terms.length > 0;
   }
 
+  /** Takes the partitions in the order of the scan. */
+  async *read(partitions: readonly Partition[]): AsyncGenerator<StoredRows> {
+    let lacking = new Set<string>();
+    for (let at = 0, probedTo = 0; at < partitions.length; at++) {
+      if (this.narrows && this.barren && at >= probedTo) {
+        probedTo = at + PARTITIONS_AT_ONCE;
+        const files = await withFiles(partitions.slice(at, probedTo), (listed) => {
+          const small = listed.filter(({ kind, raw }) => kind === 'table' && raw <= GROUP_RAW);
+          return this.reader.lacking(small, this.where, this.scan.signal);
+        });
+        lacking = new Set(files.map(({ path }) => path));
+      }
+      yield* this.partition(partitions[at]!, lacking);
+    }
+  }
+
   /** If a file vanishes, it lists the partition again and goes on after the last row that it gave. */
-  async *read(partition: Partition): AsyncGenerator<StoredRows> {
+  private async *partition(partition: Partition, lacking: Set<string>): AsyncGenerator<StoredRows> {
     let given: Place | undefined;
     const isNew = (row: Row) => {
       if (given && this.order(row, given) <= 0) return false;
@@ -42,7 +67,7 @@ export class Scanner {
       const rest = given && (this.sign > 0 ? { since: given.time } : { until: given.time + 1 });
       const range = { ...this.scan.range, ...rest };
       const runs = (await filesOf(partition))
-        .filter((file) => overlaps(file, range))
+        .filter((file) => overlaps(file, range) && !lacking.has(file.path))
         .map((file) => (file.kind === 'table' ? this.table(file, range) : this.segment(file)));
       try {
         for await (const rows of this.merge(runs)) yield* batchesOf(rows.filter(isNew));
@@ -105,14 +130,14 @@ export class Scanner {
         groups ??= (await reader.groups(file, signal))
           .filter((group) => overlaps(group, range))
           .sort((a, b) => this.sign * (a.from - b.from));
-        if (this.barren && !probed && !ahead) {
+        if (this.barren && !probed && !ahead && groups.length > 1) {
           groups = await reader.probe(file, groups, where, signal);
           probed = true;
         }
         const group = groups.shift();
         const rows = group ? (await (ahead ?? reader.rows(file, group, where, signal))).sort(compare) : [];
         // A word that is rare in one table is likely to be rare in the next.
-        this.barren = rows.length === 0 || (this.barren && probed && groups.length === 0);
+        this.barren = rows.length === 0 || (this.barren && this.narrows && groups.length === 0);
         const next = groups[0];
         // A reader that wants a second group will probably want a third.
         ahead = next && started && !this.barren ? reader.rows(file, next, where, signal) : undefined;

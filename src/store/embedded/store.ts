@@ -18,7 +18,7 @@ import {
 } from '../store.ts';
 import { compact } from './compact.ts';
 import { Engine } from './engine.ts';
-import { filesOf, HOUR, namesIn, nonce, partitionAt, partitionsOf, TEMPORARY } from './layout.ts';
+import { filesOf, HOUR, namesIn, nonce, PARTITIONS_AT_ONCE, partitionAt, partitionsOf, TEMPORARY } from './layout.ts';
 import { Reader } from './reader.ts';
 import { Scanner } from './scan.ts';
 import { segmentsOf, writeSegment } from './segment.ts';
@@ -74,14 +74,14 @@ export class EmbeddedStore implements Store {
   async *scan(source: string, scan: Scan): AsyncGenerator<StoredRows> {
     const scanner = new Scanner(await this.reader(), scan);
     const partitions = await partitionsOf(this.folderOf(source), scan.range);
-    for (const partition of scan.order === 'newest' ? partitions.reverse() : partitions) yield* scanner.read(partition);
+    yield* scanner.read(scan.order === 'newest' ? partitions.reverse() : partitions);
   }
 
   async counts(source: string, range: TimeRange, step: number, signal?: AbortSignal): Promise<Map<number, number>> {
     const reader = await this.reader();
     const counts = new Map<number, number>();
-    for (const partition of await partitionsOf(this.folderOf(source), range)) {
-      for (const [start, rows] of await reader.counts(partition, range, step, signal))
+    for (const partitions = await partitionsOf(this.folderOf(source), range); partitions.length > 0; ) {
+      for (const [start, rows] of await reader.counts(partitions.splice(0, PARTITIONS_AT_ONCE), range, step, signal))
         counts.set(start, (counts.get(start) ?? 0) + rows);
     }
     return counts;
