@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { inScratch } from './support/measure.js';
 
-const SOAKS = ['kills', 'outage'];
+const SOAKS = ['kills', 'outage', 'relays'];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

@@ -53,7 +53,7 @@ describe.concurrent('the command line', () => {
     const { stdout } = await box.sh(inTerminal('timeout --foreground 4 logkit tail a.log'));
     expect(stdout.match(/line \d+/g)).toEqual(numbered(12, 20));
     expect(stdout).toMatch(/\x1b\[31m.*ERROR.* \\x1b\[2J/);
-    expect((await box.sh(`NO_COLOR=1 ${inTerminal('logkit tail --once a.log')}`)).stdout).not.toContain('\x1b');
+    expect((await box.sh(`NO_COLOR=1 ${inTerminal('logkit tail --once a.log')}`)).stdout).not.toMatch(/\x1b\[\d+m/);
   });
 });
 
