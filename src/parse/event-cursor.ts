@@ -3,8 +3,10 @@ import type { Report } from '../base/report.ts';
 import { detached, excerpt } from '../base/text.ts';
 import { Batch } from '../pipe/batch.ts';
 import { type Fields, LogRecord } from '../pipe/record.ts';
+import { VALUE_START } from '../pipe/scan.ts';
+import { ISO } from './formats.ts';
 import { firstOf, type Layer, SPELLINGS } from './layer.ts';
-import { levelIn, syslogLevel } from './levels.ts';
+import { LEVEL_WORDS, levelIn, syslogLevel } from './levels.ts';
 import { LineParser, type ParseOptions } from './line-parser.ts';
 import { isoTime, TimeReader } from './time-reader.ts';
 
@@ -12,6 +14,7 @@ const MAX_LAYERS = 5;
 /** How long the time at which a file was last written is trusted. */
 const WRITTEN_MS = 60_000;
 const BROKEN_JSON = 'a line opens like JSON but is not valid, so it is read as text';
+const LOG4J_OPENING = new RegExp(`"(${ISO}) (?:${LEVEL_WORDS}) `, 'y');
 const TIME_OF_DAY = /^\d\d?:\d\d/;
 
 /**
@@ -30,6 +33,8 @@ export class EventCursor implements Fields {
   private readonly found: (Layer | undefined)[] = [];
   private depth = 0;
   private spelledTime = '';
+  /** Whether the message is read with no instructions from the user. */
+  private readonly detects: boolean;
 
   constructor(
     private readonly options: ParseOptions,
@@ -37,6 +42,7 @@ export class EventCursor implements Fields {
   ) {
     this.times = new TimeReader(options, () => this.lastWritten(), report);
     this.parser = new LineParser(options, this.times);
+    this.detects = !options.own && options.field === undefined && (options.format ?? 'auto') === 'auto';
   }
 
   /** Moves to just before the batch's first record. */
@@ -90,7 +96,7 @@ export class EventCursor implements Fields {
 
   /** The event's own time in epoch milliseconds; never the current time. */
   time(): number | undefined {
-    let instant = this.isBareText ? undefined : this.timeIn(this.record);
+    let instant = this.isBareText ? this.openingTime() : this.timeIn(this.record);
     for (let depth = 0; instant === undefined && this.layer(depth); depth++) instant = this.timeIn(this.layer(depth)!);
     return instant;
   }
@@ -127,6 +133,16 @@ export class EventCursor implements Fields {
     const { fieldCount } = record;
     const located = fieldCount === 3 && record.find('@id') >= 0 && record.find('file') >= 0;
     return (fieldCount === 1 || located) && record.find('message') >= 0;
+  }
+
+  /** The time of the commonest kind of line, read without decoding or parsing the rest. */
+  private openingTime(): number | undefined {
+    const { record } = this;
+    if (!this.detects) return undefined;
+    LOG4J_OPENING.lastIndex = record.slots[record.find('message') + VALUE_START]!;
+    const text = LOG4J_OPENING.exec(record.batch.text)?.[1];
+    this.spelledTime = text ?? '';
+    return text === undefined ? undefined : this.times.read(text);
   }
 
   /** Depths are asked for in order. */

@@ -21,9 +21,14 @@ export const REQUEST_FIELDS: NonNullable<FormatSpec['derived']> = {
   request: (group) => (/^[A-Z-]{3,20} /.test(group('$request') ?? '') ? undefined : group('$request') || undefined),
 };
 
+const LEADING_TIME = new RegExp(`^${ISO} `);
+
 /** What stands before an access log's time: a virtual host or none, addresses, the ident and the user. */
 function whoAsked(lead = ''): { vhost?: string | undefined; client?: string | undefined; user?: string | undefined } {
-  const words = lead.split(/[\s",]+/).filter(Boolean);
+  const words = lead
+    .replace(LEADING_TIME, '')
+    .split(/[\s",]+/)
+    .filter(Boolean);
   const hosted = words.length > 3 && !lead.includes(',') && !/^[\d.]+$|^[\da-f]*:.*:/.test(words[0]!);
   return {
     vhost: hosted ? words[0] : undefined,
@@ -37,18 +42,6 @@ const anywhere = (pattern: RegExp) => (_: unknown, text: string) => pattern.exec
 const slowLogFigure = (label: string) => anywhere(new RegExp(r` ${label}: ([\w.$-]+)`));
 
 export const FORMATS: FormatSpec[] = [
-  {
-    name: 'access',
-    pattern: r`(?<$lead>[^[\n]*)\[(?<time>\d\d?/[^\]\n]{10,40})\] (?<$between>[^"\n]{0,200})"(?<$request>${QUOTED})"(?: (?<status>\d{3}|-)(?= (?:\d|-)))?(?: (?<bytes>\d+|-))?(?: "(?<referrer>${QUOTED})"?(?: "(?<agent>${QUOTED})"?)?)?(?: "(?<forwarded>${QUOTED})")?(?: (?<duration>\d[\d.]{0,20})(?!\S))?`,
-    derived: {
-      client: (group) => whoAsked(group('$lead') || group('$between')).client,
-      vhost: (group) => whoAsked(group('$lead')).vhost,
-      user: (group) => whoAsked(group('$lead')).user,
-      ...REQUEST_FIELDS,
-    },
-    rest: 'pairs',
-    dashes: true,
-  },
   { name: 'cri', pattern: r`(?<time>${ISO}) (?<stream>stdout|stderr) [FP](?: |$)`, rest: 'line' },
   {
     name: 'log4j',
@@ -116,6 +109,19 @@ export const FORMATS: FormatSpec[] = [
       rows_sent: slowLogFigure('Rows_sent'),
       rows_examined: slowLogFigure('Rows_examined'),
     },
+  },
+  // Last, since almost anything may stand before its time, another format's header too.
+  {
+    name: 'access',
+    pattern: r`(?<$lead>[^[\n]*)\[(?<time>\d\d?/[^\]\n]{10,40})\] (?<$between>[^"\n]{0,200})"(?<$request>${QUOTED})"(?: (?<status>\d{3}|-)(?= (?:\d|-)))?(?: (?<bytes>\d+|-))?(?: "(?<referrer>${QUOTED})"?(?: "(?<agent>${QUOTED})"?)?)?(?: "(?<forwarded>${QUOTED})")?(?: (?<duration>\d[\d.]{0,20})(?!\S))?`,
+    derived: {
+      client: (group) => whoAsked(group('$lead') || group('$between')).client,
+      vhost: (group) => whoAsked(group('$lead')).vhost,
+      user: (group) => whoAsked(group('$lead')).user,
+      ...REQUEST_FIELDS,
+    },
+    rest: 'pairs',
+    dashes: true,
   },
 ];
 

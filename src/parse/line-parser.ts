@@ -55,7 +55,7 @@ export class LineParser {
   /** The layer inside another. */
   next({ inner, wraps }: Layer): Layer | undefined {
     if (!inner) return undefined;
-    return wraps ? this.detect(inner) : this.embedded(inner);
+    return wraps ? this.detect(inner) : (readJson(inner) ?? accessIn(inner) ?? this.pairs.read(inner));
   }
 
   private detect(text: string): Layer | undefined {
@@ -64,17 +64,14 @@ export class LineParser {
       matchKnown(text) ??
       (OPENS_WITH_PAIR.test(text) ? this.logfmt(text) : undefined) ??
       readGeneral(text, this.times) ??
-      this.embedded(text)
+      readJson(text) ??
+      this.pairs.read(text)
     );
   }
 
   private logfmt(text: string): Layer | undefined {
     const layer = this.pairs.read(text);
     return layer && (firstOf(layer, SPELLINGS.time) ?? firstOf(layer, SPELLINGS.level)) ? layer : undefined;
-  }
-
-  private embedded(text: string): Layer | undefined {
-    return readJson(text) ?? this.pairs.read(text);
   }
 }
 
@@ -85,6 +82,11 @@ function matchKnown(text: string, only?: string): Layer | undefined {
     if (layer) return layer;
   }
   return undefined;
+}
+
+/** Some servers write their access log through their logger. */
+function accessIn(message: string): Layer | undefined {
+  return message.includes('] "') ? matchKnown(message, 'access') : undefined;
 }
 
 /** A JSON object that ends the text, unless it is the value of a pair. */

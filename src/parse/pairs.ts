@@ -6,6 +6,8 @@ export const MAX_PAIRS = 500;
 const MAX_REPEATS = 8;
 /** How far a bracket or quote may be from its partner. */
 const MAX_SPAN = 65_536;
+/** After this many brackets that never close, those in the rest of the line protect nothing. */
+const MAX_UNCLOSED = 8;
 
 const KEY = String.raw`[A-Za-z_@\u00c0-\ud7a3][\w.@\u00c0-\ud7a3-]{0,99}`;
 const SEMICOLONS = new RegExp(`=[^=]{0,200}; ?${KEY}=`);
@@ -29,12 +31,16 @@ export class PairReader {
     const layer = new ListedLayer('kv');
     const { key } = this;
     key.lastIndex = 0;
-    for (let tries = 0; tries < MAX_PAIRS; tries++) {
+    for (let tries = 0, unclosed = 0; tries < MAX_PAIRS; tries++) {
       const name = key.exec(line)?.[1];
       if (name === undefined) break;
       const start = key.lastIndex;
       const closing = line[start] === '"' || line[start] === "'" ? closingQuote(line, start) : -1;
-      const end = closing >= 0 ? closing + 1 : valueEnd(line, start, separator);
+      let end = closing >= 0 ? closing + 1 : valueEnd(line, start, separator, unclosed < MAX_UNCLOSED);
+      if (end < 0) {
+        unclosed++;
+        end = valueEnd(line, start, separator, false);
+      }
       key.lastIndex = end;
       if (layer.size >= MAX_REPEATS && layer.text('_'.repeat(MAX_REPEATS) + name) !== undefined) continue;
       if (closing >= 0) layer.add(name, unescaped(line.slice(start + 1, closing)), true);
@@ -68,21 +74,21 @@ function closingQuote(line: string, opening: number): number {
 
 const NEXT_PAIR = new RegExp(`,${KEY}=`, 'y');
 
-/** Where a bare value stops. A bracket that never closes protects nothing. */
-function valueEnd(line: string, start: number, separator: string): number {
+/** Where a bare value stops, or -1 if it `nests` and a bracket in it never closes. */
+function valueEnd(line: string, start: number, separator: string, nests: boolean): number {
   const spaced = separator === ' ';
   const open: string[] = [];
   let first = -1;
   for (let at = start; at < line.length && (first < 0 || at < first + MAX_SPAN); at++) {
     const character = line[at]!;
     if (spaced ? character === ' ' || character === '\t' : line.startsWith(separator, at)) {
-      if (open.length === 0) return at;
+      if (open.length === 0 || !nests) return at;
       if (first < 0) first = at;
     } else if (character === '[' || character === '{' || character === '(') {
       open.push(CLOSERS[character]!);
     } else if (open.length > 0) {
       if (character === open.at(-1)) open.pop();
-      else if (character === '"') at = Math.max(at, closingQuote(line, at));
+      else if (character === '"' && nests) at = Math.max(at, closingQuote(line, at));
     } else if (spaced && (character === ']' || character === '}' || character === ')')) {
       if (at > start && !/\w/.test(line[at + 1] ?? '')) return at;
     } else if (spaced && character === ',') {
@@ -90,5 +96,5 @@ function valueEnd(line: string, start: number, separator: string): number {
       if (NEXT_PAIR.test(line)) return at;
     }
   }
-  return open.length > 0 && first >= 0 ? first : line.length;
+  return open.length > 0 && first >= 0 ? -1 : line.length;
 }

@@ -80,6 +80,12 @@ describe('a known format', () => {
       '2026-01-01T10:00:00Z stderr F {"severity":"error","msg":"took ms=4"}',
       { time: TEN, stream: 'stderr', level: 'ERROR', message: 'took ms=4', ms: 4 },
     ],
+    ...['Jan  1 10:00:00 web nginx: ', `${TEN} stdout F `, `${TEN} `, '2026-01-01 10:00:00 INFO a.B - '].map(
+      (header) => [
+        `${header}192.0.2.1 - - [01/Jan/2026:10:00:00 +0000] "GET /a HTTP/1.1" 404 1`,
+        { time: TEN, client: '192.0.2.1', status: 404 },
+      ],
+    ),
     ['Jan  1 10:00:00 web app: result {"a":{"b":1}}', { program: 'app', a: { b: 1 } }],
   ])('%s', ([line, fields]) => {
     expect(parsed([line], { year: 2026 })[0]).toMatchObject(fields);
