@@ -54,8 +54,8 @@ With --tag, the records themselves are passed on, each with its pattern_id. The 
   ],
   sections: {
     Limits: `
-The first 2,000 characters of a message count. At --max-patterns shapes, they are merged into patterns; if those fill
-over half of the room, the rarest are counted as "(other)" and the exit status is 1.
+The first 2,000 characters of a message count. At --max-patterns shapes (a long one counts once for each 256
+characters), they are merged into patterns; if those fill over half of the room, the rarest are counted as "(other)" and the exit status is 1.
 
 --tag reads FILE arguments twice, so every record gets its final pattern. From standard input, up to 128 MiB of records
 wait for the end. If there are more, or the input is silent for 2s or keeps it waiting for 10s, records get the pattern

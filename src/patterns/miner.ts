@@ -1,5 +1,5 @@
 import type { Report } from '../base/report.ts';
-import { detached, plural } from '../base/text.ts';
+import { detached } from '../base/text.ts';
 import { hashOf } from '../stats/distinct.ts';
 import { ANY, cluster, isWord, tokensOf } from './cluster.ts';
 import { LONGEST_SHAPE, VALUE } from './mask.ts';
@@ -21,6 +21,9 @@ export interface Tally {
   /** Which message the example was. */
   order: number;
 }
+
+/** A long shape takes the room of several. */
+const roomFor = (shape: string) => 1 + (shape.length >> 8);
 
 export interface Pattern extends Tally {
   id: string;
@@ -52,6 +55,7 @@ export class Miner {
   /** The templates that earlier merging left, by their length and first token. */
   private learned = new Map<string, { template: string; tokens: string[] }[]>();
   private seen = 0;
+  private used = 0;
   private grouping: Map<string, string[]> | undefined;
   private ids: Map<string, string> | undefined;
 
@@ -111,12 +115,13 @@ export class Miner {
   private tallyOf(shape: string): Tally {
     let tally = this.tallies.get(shape) ?? this.tallies.get(this.match(shape) ?? shape);
     if (tally) return tally;
-    if (this.tallies.size >= this.maxShapes) {
+    if (this.used >= this.maxShapes) {
       this.compact();
       return this.tallyOf(shape);
     }
     tally = emptyTally();
     this.tallies.set(detached(shape), tally);
+    this.used += roomFor(shape);
     this.grouping = this.ids = undefined;
     return tally;
   }
@@ -135,7 +140,10 @@ export class Miner {
   private compact(): void {
     const size = ([, { count, baseline }]: [string, Tally]) => count + baseline;
     const all = this.merged().sort((a, b) => size(b) - size(a));
-    const rare = all.splice(this.maxShapes >> 1);
+    let kept = 0;
+    for (this.used = 0; kept < all.length && this.used + roomFor(all[kept]![0]) <= this.maxShapes / 2; kept++)
+      this.used += roomFor(all[kept]![0]);
+    const rare = all.splice(kept);
     this.tallies = new Map(all);
     if (rare.length > 0) {
       const other = this.tallies.get(OTHER) ?? emptyTally();
@@ -143,9 +151,7 @@ export class Miner {
         OTHER,
         rare.reduce((sum, [, tally]) => absorb(sum, tally), other),
       );
-      this.report.alert(
-        `more than ${plural(all.length, 'pattern')}; the rarest are counted together as "(other)". See --max-patterns.`,
-      );
+      this.report.alert(`too many patterns to keep; the rarest are counted together as "(other)". See --max-patterns.`);
     }
     this.learned = new Map();
     for (const [template] of all.filter(([each]) => each.includes(ANY))) {
