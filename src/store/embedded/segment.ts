@@ -1,7 +1,7 @@
 import { open, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { makeFolder, syncFolder } from '../../base/durable.ts';
-import { reason, Trouble } from '../../base/errors.ts';
+import { errorCode, reason, Trouble } from '../../base/errors.ts';
 import type { Report } from '../../base/report.ts';
 import { LogRecord } from '../../pipe/record.ts';
 import type { NewRows } from '../store.ts';
@@ -105,7 +105,9 @@ export function segmentsOf(all: readonly NewRows[]): Segment[] {
 }
 
 /** Adds a segment so that it is either there, whole and durable, or not seen at all. */
-export async function writeSegment({ path }: Partition, { bytes, rows, first, last }: Segment): Promise<void> {
+export async function writeSegment(partition: Partition, segment: Segment, tries = 3): Promise<void> {
+  const { path } = partition;
+  const { bytes, rows, first, last } = segment;
   const temporary = join(path, TEMPORARY + nonce());
   try {
     await makeFolder(path);
@@ -121,6 +123,8 @@ export async function writeSegment({ path }: Partition, { bytes, rows, first, la
     await syncFolder(path);
   } catch (error) {
     await rm(temporary, { force: true }).catch(() => {});
+    // A drop, or another writer's retention, has just taken the folder away.
+    if (errorCode(error) === 'ENOENT' && tries > 1) return writeSegment(partition, segment, tries - 1);
     throw new Trouble(`cannot write in ${path}: ${reason(error)}. Mend that and run again.`);
   }
 }
