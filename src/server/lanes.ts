@@ -8,7 +8,7 @@ import type { Settings } from './settings.ts';
 
 export type Lanes = ReturnType<typeof openLanes>;
 
-/** Work is kept apart by kind, so that storing comes before first rows, and first rows before long counts. */
+/** Work is kept apart by kind, so that storing comes before first rows, and first rows before fields and long counts. */
 export function openLanes(settings: Settings) {
   const processes = Math.min(4, availableParallelism());
   const patience = 15_000;
@@ -17,7 +17,8 @@ export function openLanes(settings: Settings) {
       { processes: 1, tasks: Number.POSITIVE_INFINITY, niceness: 0, patience: GRACE_MS + patience },
       settings,
     ),
-    first: new Lane({ processes, tasks: 8, niceness: 3, patience, warm: true }, settings),
+    first: new Lane({ processes, tasks: 6, niceness: 2, patience, warm: true }, settings),
+    sample: new Lane({ processes: 1, tasks: 4, niceness: 7, patience, warm: true }, settings),
     whole: new Lane({ processes, tasks: 3, niceness: 10, patience, warm: true }, settings),
     export: new Lane({ processes: 1, tasks: 8, niceness: 10, patience }, settings),
   };

@@ -55,9 +55,9 @@ export async function serve({ listen, ...options }: ServeOptions, report: Report
     report.warn(`listening on ${url}`);
     if (fresh) report.warn(`to make the first admin, open ${url}#/setup?token=${setupToken}`);
     await intakes.adjust();
-    // This also starts the processes that the first search needs.
-    for (const lane of [lanes.first, lanes.whole]) {
-      lane.run('sources', { detail: true, intakes: [] }, { signal: stop }).catch((error) => {
+    // The first search then finds its processes ready, and a store that cannot be read is told of now.
+    for (const lane of [lanes.first, lanes.sample, lanes.whole]) {
+      lane.run('warmUp', undefined, { signal: stop }).catch((error) => {
         if (!stop.aborted) report.warnOnce(reason(error));
       });
     }

@@ -2,8 +2,11 @@
 import { reason } from '../base/errors.ts';
 import { Report } from '../base/report.ts';
 import { openStore } from '../store/open.ts';
+import type { Store } from '../store/store.ts';
+import { isRemote } from './data.ts';
 import type { Order, Reply } from './messages.ts';
 import { Refusal } from './refusal.ts';
+import { withSharedStore } from './shared-store.ts';
 import { TASKS } from './tasks/index.ts';
 import type { Job, Task } from './tasks/job.ts';
 
@@ -26,14 +29,8 @@ async function run({ id, task, input, settings }: Extract<Order, { kind: 'start'
     (text: string) => warnings.length < MAX_WARNINGS && warnings.push(text),
   ];
   const report = new Report('', false, (line) => listeners.map((hear) => hear(line.replace(/^: /, ''))));
-  // Each task has a store of its own, so that what the store reports reaches only those who asked it.
-  const store = await openStore(settings.store, report);
-  if (task !== 'intake') {
-    store.bound?.();
-    listeners.push(refuseRunaway);
-  }
-  const job: Job = {
-    ...{ settings, store, report, signal, warnings },
+  const job: Omit<Job, 'store'> = {
+    ...{ settings, report, signal, warnings },
     relayWarnings: () => listeners.push((piece) => send({ kind: 'piece', id, piece })),
     async emit(piece) {
       signal.throwIfAborted();
@@ -43,11 +40,14 @@ async function run({ id, task, input, settings }: Extract<Order, { kind: 'start'
       });
     },
   };
-  try {
-    return await (TASKS as Record<string, Task<never, unknown>>)[task]!(input as never, job);
-  } finally {
-    await store.close();
-  }
+  const work = (store: Store) =>
+    (TASKS as Record<string, Task<never, unknown>>)[task]!(input as never, { ...job, store });
+  const writes = task === 'intake';
+  if (!writes) listeners.push(refuseRunaway);
+  if (!writes && !isRemote(settings.store)) return withSharedStore(settings.store, report, work);
+  const store = await openStore(settings.store, report);
+  if (!writes) store.bound?.();
+  return work(store).finally(() => store.close());
 }
 
 process.on('message', (order: Order) => {

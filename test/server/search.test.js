@@ -131,6 +131,19 @@ test('a faulty question says what is wrong, and where', async () => {
   expect((await admin.get('sources/access/events', { q: 'stats=200' })).warnings[0]).toContain('status');
 });
 
+sandboxed('damage to the store is told each time, to those who meet it, and fails an export', async ({ box }) => {
+  box.write('app.log', TIED);
+  await must(
+    box,
+    'for s in sound damaged; do logkit to-store --store store --source $s app.log; done; logkit store compact --store store',
+  );
+  await must(box, 'printf xxxx | dd of="$(find store/damaged -name "*.parquet")" bs=1 seek=40 conv=notrunc');
+  const admin = await (await startServer(box)).setUp();
+  const warnings = async (source) => (await admin.get(`sources/${source}/events`)).warnings.length;
+  expect(await Promise.all(['damaged', 'sound', 'damaged', 'sound'].map(warnings))).toEqual([1, 0, 1, 0]);
+  expect((await admin('GET', 'sources/damaged/export')).body.error).toContain('not exact');
+});
+
 sandboxed(
   'a search that will not end is stopped at the deadline, and others still get answers',
   async ({ box }) => {

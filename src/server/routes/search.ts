@@ -70,7 +70,7 @@ export function searchRoutes(app: App, { lanes, settings, report }: Context): vo
   app.get(
     '/sources/:source/fields',
     route('source:view', 'The fields of the newest matches, with their top values', FieldSummary, scoped),
-    (request, reply) => ask(lanes.first, 'fields', checked(request), reply),
+    (request, reply) => ask(lanes.sample, 'fields', checked(request), reply),
   );
 
   app.get(

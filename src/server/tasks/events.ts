@@ -144,3 +144,9 @@ export async function neighbours(
     events.push(describe(each.cursor, each.time, each.key));
   return { events, warnings: job.warnings };
 }
+
+/** Loads what a search needs, by making a small one. */
+export async function warmUp(_: undefined, job: Job): Promise<void> {
+  for (const source of (await sourceNames(job.store)).slice(0, 1))
+    await events({ source, limit: 100, hurry: true }, job);
+}
