@@ -9,6 +9,7 @@ import { DeadLetters } from '../pipe/dead-letter.ts';
 import { LogRecord } from '../pipe/record.ts';
 import { Outage } from '../pipe/retry.ts';
 import { Cluster } from './cluster.ts';
+import { fieldValues, type Values } from './field-values.ts';
 import { partitionOf } from './hashes.ts';
 import type { Lane, Load, Parcel } from './lane.ts';
 import { Producer } from './producer.ts';
@@ -70,11 +71,14 @@ export class KafkaSink implements Sink {
   }
 
   async write(batch: Batch): Promise<void> {
-    const { key, value, headers } = this.options;
+    const { key, headers } = this.options;
     const parcel = { left: 0, size: batch.bytes.length };
     const topic = this.fixedTopic === undefined ? undefined : usable(await this.topics.find(this.fixedTopic));
-    const plain = topic && !key && !value && headers.length === 0;
-    await this.producer.post(parcel, plain ? dealt(batch, topic, parcel) : await this.addressed(batch, topic, parcel));
+    const values = topic && !key && headers.length === 0 && this.bareValues(batch);
+    await this.producer.post(
+      parcel,
+      values ? dealt(batch, values, topic, parcel) : await this.addressed(batch, topic, parcel),
+    );
   }
 
   async flush(): Promise<void> {
@@ -86,6 +90,13 @@ export class KafkaSink implements Sink {
     this.closing.abort();
     this.cluster.close();
     await this.dead.close();
+  }
+
+  private bareValues(batch: Batch): Values | undefined {
+    const { value } = this.options;
+    if (!value) return batch;
+    const [field] = value.fields;
+    return field !== undefined && value.source === `{${field}}` ? fieldValues(batch, field) : undefined;
   }
 
   /** The plain path, record by record. */
@@ -153,8 +164,7 @@ function nextLane(topic: Topic): Lane {
 }
 
 /** The fast path: cuts a batch into a run for each partition. The odd records go round, so counts stay even. */
-function dealt(batch: Batch, topic: Topic, parcel: Parcel): [Lane, Load][] {
-  const { bytes, ends, count } = batch;
+function dealt(batch: Batch, { bytes, ends, count }: Values, topic: Topic, parcel: Parcel): [Lane, Load][] {
   const ways = topic.lanes.filter(({ leader }) => leader >= 0).length || topic.lanes.length;
   const original = (record: number) => batch.line(record);
   const loads: [Lane, Load][] = [];
