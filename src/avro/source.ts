@@ -48,6 +48,7 @@ export class AvroSource implements Source<number> {
 
   readonly progress: Progress<number> = {
     seeks: false,
+    awaited: true,
     unsaved: () => this.confirmed < this.emitted,
     checkpoint: () => ({ position: this.emitted, behind: [] }),
     save: async (position) => {

@@ -23,6 +23,8 @@ export interface Source<Position = unknown> {
 export interface Progress<Position> {
   /** True if it can go back to any record that it emitted, given the record's `@id`. */
   readonly seeks: boolean;
+  /** True if a sender waits for each batch to be confirmed, so that a mark must follow each at once. */
+  readonly awaited?: boolean;
   /** Whether anything emitted is not saved yet. */
   unsaved(): boolean;
   /**

@@ -153,7 +153,8 @@ class MarkedFeed implements Feed {
       return new Promise(() => {});
     }
     this.bytesSinceMark += batch.bytes.length + 1;
-    if (this.bytesSinceMark >= MARK_BYTES || (this.source.bounded && !this.saidBounded)) this.mark(flow);
+    const due = this.progress.awaited || this.bytesSinceMark >= MARK_BYTES;
+    if (due || (this.source.bounded && !this.saidBounded)) this.mark(flow);
     return flow.outlet.ready();
   }
 
