@@ -41,6 +41,13 @@ export function hbaseTests(engines) {
     expect(times).toEqual(times.toSorted());
   });
 
+  test('writers that start together make one table between them', async ({ box }) => {
+    const store = `--store ${engines.hbase.url}/fresh --source race`;
+    const writers = await Promise.all(upTo(3).map((seq) => box.sh(`logkit to-store ${store}`, events(1, seq))));
+    for (const { status, stderr } of writers) expect(status, stderr).toBe(0);
+    expect(seqsOf((await box.sh(`logkit query ${store}`)).records)).toEqual(upTo(3));
+  });
+
   test('takes a table made by hand as it is, and --retain changes only its TTL', async ({ box }) => {
     const table = 'logkit.events.mine';
     await rest('PUT', `/${table}/schema`, { ColumnSchema: [{ name: 'd', COMPRESSION: 'GZ' }, { name: 'other' }] });

@@ -94,7 +94,8 @@ class Table:
                 with build_opener(ProxyHandler({})).open(request, timeout=TIMEOUT_SECONDS) as response:
                     return bytes(response.read())
             except HTTPError as error:
-                if error.code == 404:
+                # 304 answers the later of two writers that make a table at once.
+                if error.code in (304, 404):
                     return None
                 problem = f"{self.gateway} answered {error.code} to {method} {path}"
                 if error.code < 500 and error.code not in (408, 429):

@@ -4,6 +4,7 @@
 """
 
 import json
+import logging
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -11,6 +12,7 @@ from functools import partial
 from pathlib import Path
 from time import monotonic
 
+from py4j.protocol import Py4JError
 from pyspark.errors import PySparkException
 from pyspark.sql import Column, DataFrame, Row, SparkSession
 from pyspark.sql import functions as f
@@ -167,8 +169,12 @@ def run(job: Job) -> None:
 
 
 if __name__ == "__main__":
+    # py4j logs a traceback when the JVM goes away, which is how a stop looks from here.
+    logging.getLogger().setLevel(logging.CRITICAL)
     try:
         run(json.loads(sys.argv[1]))
-    except (TroubleError, PySparkException) as error:
-        say(str(error).partition("\n")[0])
+    except (TroubleError, PySparkException, Py4JError) as error:
+        say("\n".join(line for line in str(error).splitlines()[:20] if not line.startswith("\t")))
+        sys.exit(2)
+    except (KeyboardInterrupt, ConnectionError):
         sys.exit(2)

@@ -57,6 +57,7 @@ export class Gateway {
       if (!this.recognised) throw this.stranger();
       return undefined;
     }
+    if (status === 304) throw new Unavailable(`${this.url} says that ${path} already exists`);
     if (status >= 300) {
       const said = text.replace(/<[^>]*>|\s+at .*/g, ' ').replace(/\s+/g, ' ');
       const problem = `${this.url} answered ${status} to ${method} ${path}: ${said.trim().slice(0, 300)}`;

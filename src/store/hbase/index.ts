@@ -145,7 +145,7 @@ export class HBaseStore implements Store {
         return this.outage.succeeded();
       } catch (error) {
         if (!(error instanceof Unavailable)) throw error;
-        const racing = /Table(Exists|NotEnabled)Exception|already exists/i.test(error.message);
+        const racing = /TableNotEnabledException|already exists/i.test(error.message);
         await sleep(this.outage.failed(error.message, racing), undefined, { signal: this.gateway.closed });
       }
     }
