@@ -1,4 +1,4 @@
-// The embedded store at two sizes, ten times apart: 1 M and 10 M events, or 0.5 and 5 times --events (--quick: a tenth).
+// The embedded store at 0.5 and 5 times --events, which is 1 M and 10 M by default. --quick takes a tenth of those.
 import { execFile } from 'node:child_process';
 import { existsSync, readdirSync, renameSync, statSync } from 'node:fs';
 import { promisify } from 'node:util';
@@ -49,12 +49,13 @@ function questions(events, folder, archives) {
 
 async function measure(events, runs) {
   const archives = await gzipped(events);
-  const { folder, writing, compacting } = await buildStore(events);
+  const { folder, writing, confirmed, compacting } = await buildStore(events);
   const listed = JSON.parse((await timePipeline([`logkit store list --store ${folder}`])).stdout);
   if (listed.events !== events) throw new Error(`the store has ${listed.events} events, not ${events}`);
   const raw = logFiles(events).reduce((sum, file) => sum + statSync(file).size, 0);
   const figures = {
-    'events stored a second, through tail and merge-lines, with compaction': events / writing.wall,
+    'events stored and confirmed a second, through tail and merge-lines': events / confirmed,
+    'the same, until compaction has finished too': events / writing.wall,
     'CPU s of that pipeline': writing.cpu,
     'peak MB of to-store or its compactor': writing.memory.at(-1),
     's for `store compact` afterwards': compacting.wall,
