@@ -20,16 +20,21 @@ const OPENS = new RegExp(
     '^# (?:Time|User@Host): ',
   ].join('|'),
 );
-/** A time of day near the start also marks a first line, unless it is inside an exception's message or a quotation. */
+/** A time of day near the start also marks a first line, unless a sentence, an exception or a quotation mentions it. */
 const EARLY_CLOCK = /^[^\s"'][^"']{0,70}?(?<![\d:])\d\d?:\d\d:\d\d/;
+const SENTENCE = / (?:at|since|until|from|to|on|for|is|was|of) /;
 const EXCEPTION = /^(?:Caused by: |[\w$.]{1,200}(?:Exception|Error): )/;
 /** JSON objects and access-log entries are whole on one line. */
 const WHOLE = new RegExp(String.raw`^\{.*\}$|^${ACCESS}`, 's');
+/** A stream is a list of bare messages while it has had this many more of them than first lines. A banner is shorter. */
+const BARE_LIST = 20;
 /** Lines that may belong to the event before, whatever they look like: a container's, and MySQL's second. */
 const MAY_JOIN = /^(?:\{"log":|\d{4}-\S* std(?:out|err) |# User@Host: )/;
 
 export function looksLikeFirstLine(line: string): boolean {
-  return OPENS.test(line) || (EARLY_CLOCK.test(line) && !EXCEPTION.test(line));
+  if (OPENS.test(line)) return true;
+  const lead = EARLY_CLOCK.exec(line)?.[0];
+  return lead !== undefined && !SENTENCE.test(lead) && !EXCEPTION.test(line);
 }
 
 /** Whether a line starts an event whatever came before it, so that reading can begin there. */
@@ -57,6 +62,7 @@ export function detectRule(): Rule {
       let seenAny = false;
       /** From 2 on, first lines are how this stream marks its events. One that it opens with counts twice. */
       let evidence = 0;
+      let bare = 0;
       let header: string | undefined;
       let continues: Continues | undefined;
       let traced = false;
@@ -72,13 +78,15 @@ export function detectRule(): Rule {
           return line.charCodeAt(0) === 0x7b && line.endsWith('}') ? CLOSES : second ? JOINS : STARTS;
         }
         if (line === '' && !continues) return JOINS;
-        if (header && WHOLE.test(header)) header = undefined;
+        if (header && (WHOLE.test(header) || bare - evidence >= BARE_LIST)) header = undefined;
         if (header && evidence >= 2) return JOINS;
         continues ??= traceFollower(['java', 'python', 'go', 'node']);
         if (continues(line)) traced = true;
         else if (traced || !header) {
           header = undefined;
-          return line === '' ? JOINS : STARTS;
+          if (line === '') return JOINS;
+          bare++;
+          return STARTS;
         }
         return JOINS;
       };

@@ -58,6 +58,12 @@ describe.concurrent('merge-lines', () => {
       expect((await box.sh(`${input} | logkit merge-lines --preset docker`)).messages).toEqual(['ab']);
   });
 
+  test('leaves a list of bare messages single, though some look like first lines', async ({ box, expect }) => {
+    const mentions = ['login from gate at 10:00:00', 'left', 'locked since 10:00:01', 'left'];
+    const lines = [...mentions, ...numbered(1, 30), 'ERROR in job', 'ERROR in job', ...numbered(31, 40)];
+    expect((await box.sh('logkit merge-lines', lines)).messages).toEqual(lines);
+  });
+
   test('goes on in flagged records at a cap', async ({ box, expect }) => {
     const lines = ['1 start', ...numbered(1, 4, ' at')];
     for (const cap of ['--max-lines 2', '--max-bytes 13']) {
