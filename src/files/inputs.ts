@@ -140,7 +140,9 @@ function planFor(path: string, input: InputBytes, head: Buffer, options: InputOp
   const sieve = tabular || report.verbose ? undefined : options.sieve;
   const reading = { name: path, report, raw, label, offset: span.start };
   return {
-    ...span,
+    start: span.start,
+    // What is added from now on may be this command's own output, as when it replays its dead letters.
+    end: Math.min(span.end, input.size || span.end),
     reader: sieve ? new SiftingReader(reading, events === true, sieve) : new LineReader(reading),
     text: new TextStages(tabular ? [new CsvStage(table, report)] : events ? mergeStages({}, report) : []),
   };

@@ -31,6 +31,12 @@ describe.concurrent('to-file', () => {
     );
   });
 
+  test('replays its own dead letters once, though they are set aside again', async ({ box, expect }) => {
+    box.write('dead', numbered(1, 20_000));
+    expect((await box.sh("logkit to-file '{absent}.log' --dead-letter dead dead")).status).toBe(1);
+    expect(box.read('dead').split('\n')).toHaveLength(40_001);
+  });
+
   test('repairs a torn last line', async ({ box, expect }) => {
     box.write('out', '{"message":"whole"}\n{"mess');
     expect((await box.sh('logkit to-file out', ['next'])).stderr).toContain('half a line');
