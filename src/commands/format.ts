@@ -13,8 +13,9 @@ export default defineCommand({
   summary: 'print records as text',
   description: `
 Prints the template for each record. {field} is a field's value, or nothing if it is absent; {field|TEXT} has a
-fallback; {time:%H:%M} formats a time as strftime does; \\t and \\n are a tab and a newline. With no template it prints
-time, level and message, then the other fields.`,
+fallback; {time:%H:%M} formats a time as strftime does; \\t and \\n are a tab and a newline. A field that a record lacks
+is read from its message, as parse would read it. With no template it prints time, level and message, then the other
+fields.`,
   args: [{ name: '[TEMPLATE]', help: 'what to print; a first argument with no { is a file' }, FILES],
   flags: { ...zoneFlags, raw: KIND_FLAGS.sink.raw },
   examples: [
