@@ -81,7 +81,7 @@ describe.concurrent('map', () => {
 
   test('the example makes rows of recommendations', async ({ box, expect }) => {
     const { messages } = await box.sh(
-      `logkit annotate --set hostname=h --set timestamp=7 ${ROOT}/test/fixtures/recommend-api.log | logkit map ${ROOT}/examples/recommend-api.mjs`,
+      `logkit annotate --set hostname=h --set timestamp=7 ${ROOT}/test/fixtures/flume/recommend-api.log | logkit map ${ROOT}/examples/recommend-api.mjs`,
     );
     expect(messages).toEqual(['0079AEB028EA|13ms|[325747850570, 325825180570]|h|7', '5AB27B64|1.2s|[]|h|7']);
   });
