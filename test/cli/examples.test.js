@@ -23,6 +23,9 @@ const needs = await Promise.all(
     .map((name) => import(`${ROOT}/test/support/example-needs/${name}`)),
 );
 
+/** An example that follows its input has no end of its own, and must stop cleanly. */
+const FOLLOWS = /\b(tail|spool|from-kafka) (?!.*--once)|logkit (from-avro|serve)|--follow|--restart/;
+
 let kafka;
 beforeAll(async () => {
   kafka = await start();
@@ -35,8 +38,7 @@ test.concurrent.for([...lines])('%s', { timeout: 400_000 }, async (example, { bo
   let line = example;
   for (const { matches, prepare } of needs) if (matches.test(example)) line = (await prepare(box, line)) ?? line;
   const job = box.start(`trap : TERM; ${line}`, '');
-  // One that follows its input has no end of its own, and must stop cleanly.
-  await Promise.race([job.ended, sleep(10_000)]);
+  await (FOLLOWS.test(line) ? Promise.race([job.ended, sleep(10_000)]) : job.ended);
   const { status, stderr } = await job.kill('SIGTERM');
   expect(status, stderr).toBe(0);
   expect(stderr).not.toMatch(/no record has|matched no line|no file matches/);
