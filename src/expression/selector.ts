@@ -53,16 +53,25 @@ export class Selector {
     return this.search.sieve;
   };
 
+  /** Whether one record could take too long, so that only `judge` may be used. */
+  get isRisky(): boolean {
+    return this.risky.length > 0;
+  }
+
+  /** Judges the records of a batch one at a time, and hands on each match with all that has been parsed of it. */
+  eachMatch(batch: Batch, take: (event: EventCursor) => void): void {
+    for (const record = this.cursor.open(batch); record.next(); ) if (this.accepts(record)) take(record);
+  }
+
   /** For each record, `MISS`, `HIT` or `STUCK`. */
   judge(batch: Batch): Uint8Array {
     const record = this.cursor.open(batch);
     const verdicts = new Uint8Array(batch.count);
     const judgeOne = (number: number) => {
       record.number = number;
-      this.watch.look(record);
-      verdicts[number] = this.matches(record) && this.inRange(record) ? HIT : MISS;
+      verdicts[number] = this.accepts(record) ? HIT : MISS;
     };
-    if (this.risky.length === 0) {
+    if (!this.isRisky) {
       for (let number = 0; number < verdicts.length; number++) judgeOne(number);
       return verdicts;
     }
@@ -81,6 +90,11 @@ export class Selector {
     this.watch.finish();
     if (this.timeless > 0)
       this.report.warn(`left out ${plural(this.timeless, 'record')} with no time to hold against --since or --until`);
+  }
+
+  private accepts(record: EventCursor): boolean {
+    this.watch.look(record);
+    return this.matches(record) && this.inRange(record);
   }
 
   private inRange(record: EventCursor): boolean {

@@ -2,8 +2,8 @@
 import { isUtf8 } from 'node:buffer';
 import type { SignSearch } from '../expression/sign-search.ts';
 import { startsEvent } from '../multiline/detect.ts';
-import { Batch } from '../pipe/batch.ts';
 import { LineReader, type ReadOptions, type Run } from '../pipe/lines.ts';
+import { wrapLines } from '../pipe/wrap.ts';
 
 const NEWLINE = 0x0a;
 const QUOTE = 0x22;
@@ -13,7 +13,8 @@ const OPEN_OBJECT = 0x7b;
 const MAX_EDGE_LINES = 200;
 /** After a chunk of which most was wanted, this many are read whole. */
 const PAUSE = 16;
-const MAY_BE_RECORD = /^[ \t\r]*\{/;
+/** A wrapped line that opens with a brace. */
+const MAY_BE_RECORD = /\{"message":"(?: |\\[tr])*\{/;
 
 /** Gives undefined while everything is wanted. */
 export type Sieve = () => SignSearch | undefined;
@@ -22,7 +23,6 @@ export type Sieve = () => SignSearch | undefined;
 export class SiftingReader {
   private reader: LineReader;
   private readonly records: LineReader;
-  private readonly label: string | undefined;
   private offset: number;
   /** The first events are always read, since merging learns from them how the log marks its events. */
   private primed = false;
@@ -35,7 +35,6 @@ export class SiftingReader {
   ) {
     this.reader = new LineReader(options);
     this.records = new LineReader({ ...options, label: undefined });
-    this.label = options.label?.toString('latin1');
     this.offset = options.offset ?? 0;
   }
 
@@ -91,24 +90,11 @@ export class SiftingReader {
 
   /** Undefined unless the lines are all valid text. */
   private textIn(chunk: Buffer, spans: number[]): Run[] | undefined {
-    const { label } = this;
-    let kept = '';
-    let lines = 0;
-    for (let span = 0; span < spans.length; span += 2) {
-      const text = chunk.toString('latin1', spans[span], spans[span + 1]);
-      for (let at = 0; at < text.length; ) {
-        const end = text.indexOf('\n', at);
-        const line = text.slice(at, text.charCodeAt(end - 1) === 0x0d ? end - 1 : end);
-        if (!this.options.raw && MAY_BE_RECORD.test(line)) return undefined;
-        kept += `{"message":${JSON.stringify(line)}${label ? `${label}${this.offset + spans[span]! + at}"` : ''}}\n`;
-        at = end + 1;
-        lines++;
-      }
-    }
-    const bytes = Buffer.from(kept, 'latin1');
-    if (!isUtf8(bytes)) return undefined;
+    const { label, raw } = this.options;
+    const batch = wrapLines(chunk, label && { label, offset: this.offset }, spans);
+    if (!isUtf8(batch.bytes) || (!raw && MAY_BE_RECORD.test(batch.text))) return undefined;
     // Events of one line each have nothing to merge.
-    return lines === 0 ? [] : [{ batch: new Batch(bytes), text: 2 * lines > spans.length }];
+    return batch.isEmpty ? [] : [{ batch, text: 2 * batch.count > spans.length }];
   }
 
   private startsEvent(chunk: Buffer, start: number): boolean {

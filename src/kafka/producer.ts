@@ -10,7 +10,7 @@ import { batchSizeOf, encodeBatch } from './record-batch.ts';
 import type { Topics } from './topics.ts';
 
 /** Bytes written and not yet acknowledged. It bounds memory, and what a kill can repeat. */
-const MAX_UNACKNOWLEDGED = 6 * MiB;
+const MAX_UNACKNOWLEDGED = 4 * MiB;
 /** Records wait this long for company, unless there are this many bytes of them. */
 const LINGER = { ms: 5, bytes: 768 * KiB };
 

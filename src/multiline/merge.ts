@@ -59,6 +59,8 @@ export class MergeStage implements Stage {
   private readonly writer = new BatchWriter();
   private record: LogRecord | undefined;
   private held = 0;
+  /** All keys that its output can have, while every batch so far has told its own. */
+  private keys: Set<string> | undefined = new Set(['@continued', '@stuck']);
   private readonly matcher: LineMatcher | undefined;
 
   constructor(
@@ -71,11 +73,14 @@ export class MergeStage implements Stage {
   }
 
   push(batch: Batch): Batch {
+    if (batch.isEmpty) return batch;
     const record = new LogRecord(batch);
     const view = new DataView(batch.bytes.buffer, batch.bytes.byteOffset, batch.bytes.length);
     const messages = messageSlots(batch);
     const matches = this.matcher?.match(batch, messages);
     const touched: MergeStream[] = [];
+    const { keys } = batch.hints ?? {};
+    this.keys = keys && this.keys && new Set([...this.keys, ...keys]);
     this.record = record;
     this.writer.open(batch);
 
@@ -103,7 +108,7 @@ export class MergeStage implements Stage {
       for (const stream of this.streams.opened()) this.cut(stream);
     }
     this.record = undefined;
-    return this.writer.take();
+    return this.writer.take({ keys: this.keys });
   }
 
   tick(tick: Tick): Batch {

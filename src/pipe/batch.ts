@@ -2,6 +2,13 @@ import { type FieldIndex, Scanner } from './scan.ts';
 
 const scanner = new Scanner();
 
+/** What the maker of a batch can tell of it, so that nobody need scan it. */
+export interface Hints {
+  index?: () => FieldIndex;
+  /** Every record has a field, has no key but these, and has no space before its closing brace. */
+  keys?: ReadonlySet<string> | undefined;
+}
+
 /**
  * The unit of work: whole records as UTF-8 bytes, each a JSON object with nothing around it but its newline.
  * It never changes and never holds a mark. Everything else about it is worked out on first use.
@@ -10,12 +17,13 @@ export class Batch {
   static readonly empty = new Batch(Buffer.alloc(0));
 
   private latin1: string | undefined;
+  private knownIndex: FieldIndex | undefined;
   private spansDecoded = 0;
 
   constructor(
     readonly bytes: Buffer,
     private knownEnds?: Int32Array,
-    private knownIndex?: FieldIndex,
+    readonly hints?: Hints,
   ) {}
 
   /** From JSON texts. For cold paths; hot ones use a `BatchWriter`. */
@@ -62,6 +70,7 @@ export class Batch {
   }
 
   get index(): FieldIndex {
+    this.knownIndex ??= this.hints?.index?.();
     if (!this.knownIndex) {
       scanner.open(this.bytes);
       for (let at = 0; at < this.bytes.length; ) {

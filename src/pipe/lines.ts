@@ -149,7 +149,7 @@ export class LineReader {
       for (let end = scanner.line(0); end > 0; end = end < rest.length ? scanner.line(end) : -1) size = end;
       if (size > 0) {
         const { ends, index } = scanner.result();
-        addRecords(new Batch(rest.subarray(0, size), ends, index));
+        addRecords(new Batch(rest.subarray(0, size), ends, { index: () => index }));
         at += size;
         continue;
       }

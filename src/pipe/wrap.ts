@@ -1,6 +1,17 @@
 import { KiB, MiB } from '../base/units.ts';
 import { Batch } from './batch.ts';
-import { grown } from './scan.ts';
+import {
+  type FieldIndex,
+  FLAGS,
+  grown,
+  KEY_END,
+  KEY_START,
+  SLOTS,
+  VALUE_END,
+  VALUE_ESCAPED,
+  VALUE_START,
+  VALUE_WIDE,
+} from './scan.ts';
 
 /** Where some lines of text came from. */
 export interface Origin {
@@ -33,12 +44,16 @@ const ESCAPES = Array.from({ length: 128 }, (_, byte) => {
 
 let room = Buffer.allocUnsafeSlow(USUAL_ROOM);
 let ends: Int32Array = new Int32Array(4096);
+/** For each record, where its message ends, shifted left over the message's two flags. */
+let messages: Int32Array = new Int32Array(4096);
 
 /**
  * Makes a record of each line in valid UTF-8 that ends with a newline, as `wrapLine` would, less the CR of a CRLF.
  * This is the hot loop of `tail`: it copies four bytes at a time until one of them needs escaping.
+ * `spans` has the starts and ends of the runs of lines to take.
  */
-export function wrapLines(bytes: Buffer, origin?: Origin): Batch {
+export function wrapLines(bytes: Buffer, origin?: Origin, spans: readonly number[] = [0, bytes.length]): Batch {
+  if (bytes.length === 0 || spans.length === 0) return Batch.empty;
   const input = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const label = origin?.label;
   const base = origin?.offset ?? 0;
@@ -49,8 +64,10 @@ export function wrapLines(bytes: Buffer, origin?: Origin): Batch {
   let count = 0;
   let to = 0;
 
-  for (let at = 0; at < bytes.length; ) {
+  for (let span = 0, at = spans[0]!; span < spans.length; ) {
     const lineStart = at;
+    let seen = 0;
+    let flags = 0;
     for (let opening = true; ; opening = false) {
       // Room for the rest of the input as it is; asked again after each escape, which is all that can swell it.
       if (to + frame + bytes.length - at > out.length) {
@@ -68,6 +85,7 @@ export function wrapLines(bytes: Buffer, origin?: Origin): Batch {
       while (at <= lastWord) {
         const word = input.getInt32(at, true);
         output.setInt32(to, word, true);
+        seen |= word;
         const hits = (((word ^ 0x02020202) - 0x21212121) | ((word ^ 0x5c5c5c5c) - 0x01010101)) & ~word & 0x80808080;
         if (hits !== 0) {
           const clean = (31 - Math.clz32(hits & -hits)) >> 3;
@@ -82,10 +100,14 @@ export function wrapLines(bytes: Buffer, origin?: Origin): Batch {
       if (byte === NEWLINE) break;
       if (byte === RETURN && bytes[at] === NEWLINE) continue;
       const escaped = byte < 128 ? ESCAPES[byte] : undefined;
+      seen |= byte;
+      flags = VALUE_ESCAPED;
       if (escaped === undefined) out[to++] = byte;
       else for (let index = 0; index < escaped.length; index++) out[to++] = escaped[index]!;
     }
     out[to++] = 0x22;
+    if (count === ends.length) [ends, messages] = [grown(ends), grown(messages)];
+    messages[count] = (to << 2) | flags | ((seen & 0x80808080) === 0 ? 0 : VALUE_WIDE);
     if (label !== undefined) {
       out.set(label, to);
       to = writeDecimal(out, to + label.length, base + lineStart);
@@ -93,14 +115,43 @@ export function wrapLines(bytes: Buffer, origin?: Origin): Batch {
     }
     out[to++] = 0x7d;
     out[to++] = NEWLINE;
-    if (count === ends.length) ends = grown(ends);
     ends[count++] = to;
+    if (at === spans[span + 1]) {
+      span += 2;
+      at = span < spans.length ? spans[span]! : at;
+    }
   }
 
   if (out.length <= 4 * MiB) room = out;
   const result = Buffer.allocUnsafe(to);
   out.copy(result, 0, 0, to);
-  return new Batch(result, ends.slice(0, count));
+  const [ownEnds, ownMessages] = [ends.slice(0, count), messages.slice(0, count)];
+  return new Batch(result, ownEnds, {
+    index: () => indexOf(result, ownEnds, ownMessages),
+    keys: new Set(Object.keys(JSON.parse(wrapLine('', origin)))),
+  });
+}
+
+/** Wrapped records differ only in their message and their offset, so the first shows where the fields of all are. */
+function indexOf(bytes: Buffer, ends: Int32Array, messages: Int32Array): FieldIndex {
+  const model = new Batch(bytes.subarray(0, ends[0])).index.slots;
+  const width = model.length;
+  const first = new Int32Array(ends.length + 1);
+  const slots = new Int32Array(Buffer.allocUnsafeSlow(4 * width * ends.length).buffer);
+  for (let record = 0, start = 0, at = 0; record < ends.length; start = ends[record++]!) {
+    const shift = (messages[record]! >> 2) - model[VALUE_END]!;
+    for (let slot = 0; slot < width; slot += SLOTS, at += SLOTS) {
+      const by = slot === 0 ? start : shift;
+      slots[at + KEY_START] = model[slot + KEY_START]! + by;
+      slots[at + KEY_END] = model[slot + KEY_END]! + by;
+      slots[at + VALUE_START] = model[slot + VALUE_START]! + by;
+      slots[at + VALUE_END] = model[slot + VALUE_END]! + shift;
+      slots[at + FLAGS] = slot === 0 ? messages[record]! & 3 : model[slot + FLAGS]!;
+    }
+    slots[at - SLOTS + VALUE_END] = ends[record]! - 2;
+    first[record + 1] = at;
+  }
+  return { first, slots };
 }
 
 /** Works in two halves, so that offsets past 2^32 stay in integer arithmetic. */

@@ -1,5 +1,5 @@
 import { KiB, MiB } from '../base/units.ts';
-import { Batch } from './batch.ts';
+import { Batch, type Hints } from './batch.ts';
 import type { LogRecord } from './record.ts';
 import { grown } from './scan.ts';
 
@@ -69,7 +69,7 @@ export class BatchWriter {
     this.ends[this.count++] = this.length - this.source.length + this.runEnd - this.runStart;
   }
 
-  take(): Batch {
+  take(hints?: Hints): Batch {
     const ends = this.count > 0 ? this.ends.slice(0, this.count) : undefined;
     let bytes: Buffer;
     // A short run is copied too, or keeping it would keep all of its source.
@@ -82,7 +82,7 @@ export class BatchWriter {
     }
     if (this.room.length > KEPT_ROOM) this.room = Buffer.allocUnsafeSlow(USUAL_ROOM);
     this.open();
-    return new Batch(bytes, ends);
+    return new Batch(bytes, ends, hints);
   }
 
   private moveRun(): void {

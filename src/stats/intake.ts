@@ -8,6 +8,7 @@ import type { Batch } from '../pipe/batch.ts';
 
 /** Which events a summary is about, and how to read them. */
 export interface IntakeOptions {
+  /** It must read events as `zone` and `parsing` say. */
   selector?: Selector | undefined;
   zone?: Zone | undefined;
   parsing?: ParseOptions | undefined;
@@ -29,9 +30,17 @@ export class Intake {
 
   /** Offers each selected event to `take`, and says how many it took. */
   visit(batch: Batch, take: (event: EventCursor) => boolean): number {
-    const selected = this.options.selector?.judge(batch);
-    const verdicts = this.options.parsing?.own ? this.readable(batch, selected) : selected;
+    const { selector, parsing } = this.options;
     let taken = 0;
+    if (selector && !selector.isRisky) {
+      this.watch.see(batch);
+      selector.eachMatch(batch, (event) => {
+        if (take(event)) taken++;
+      });
+      return taken;
+    }
+    const selected = selector?.judge(batch);
+    const verdicts = parsing?.own ? this.readable(batch, selected) : selected;
     this.watch.see(batch);
     for (const event = this.cursor.open(batch); event.next(); ) {
       if (verdicts?.[event.number] === MISS) continue;

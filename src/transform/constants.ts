@@ -12,17 +12,20 @@ export function constantsStage(fields: readonly (readonly [name: string, json: s
   const writer = new BatchWriter();
   const names = fields.map(([name]) => name);
   const closing = Buffer.from(`${fields.map(([name, json]) => `,${JSON.stringify(name)}:${json}`).join('')}}\n`);
-  const hasNone = (record: LogRecord) => {
+  const takesClosing = (record: LogRecord) => {
     for (const name of names) if (record.find(name) >= 0) return false;
-    return true;
+    return record.fieldCount > 0 && record.batch.bytes[record.end - 3]! > 0x20;
   };
   return {
     push(batch: Batch): Batch {
+      const { keys } = batch.hints ?? {};
+      const record = keys && !names.some((name) => keys.has(name)) ? undefined : new LogRecord(batch);
+      const { ends } = batch;
       writer.open(batch);
-      for (const record = new LogRecord(batch); record.next(); ) {
-        const brace = record.end - 2;
-        if (record.fieldCount > 0 && batch.bytes[brace - 1]! > 0x20 && hasNone(record)) {
-          writer.copy(record.start, brace);
+      for (let number = 0, start = 0; number < ends.length; start = ends[number++]!) {
+        record?.next();
+        if (!record || takesClosing(record)) {
+          writer.copy(start, ends[number]! - 2);
           writer.bytes(closing);
         } else {
           const draft = new Draft(record);

@@ -2,6 +2,8 @@
 import { expect, test } from 'vitest';
 import { Report } from '../../src/base/report.ts';
 import { crc32c } from '../../src/kafka/hashes.ts';
+import { DEFAULT_LIMITS } from '../../src/multiline/merge.ts';
+import { mergeStages } from '../../src/multiline/stages.ts';
 import { Batch } from '../../src/pipe/batch.ts';
 import { Draft } from '../../src/pipe/draft.ts';
 import { LineReader } from '../../src/pipe/lines.ts';
@@ -12,6 +14,7 @@ import { constantsStage } from '../../src/transform/constants.ts';
 import { awkwardText, seeded } from '../support/random.js';
 
 const RUNS = 2000;
+const quiet = Object.assign(new Report('test'), { warn() {} });
 
 function anyJson(dice, depth = 0) {
   const gap = () => dice.pick(['', '', '', ' ']);
@@ -28,14 +31,20 @@ test('wrapping lines in bulk equals wrapping each', () => {
   const label = originLabel('file', '/var/日志.log', 'abc');
   for (let run = 0; run < RUNS; run++) {
     const lines = dice.times(6, () => awkwardText(dice));
+    const origin = dice.pick([(offset) => ({ label, offset }), () => undefined]);
     let offset = dice.pick([0, 999_999_990, 2 ** 32 - 9, 2 ** 45]);
-    const fast = wrapLines(Buffer.from(lines.map((line) => `${line}\n`).join('')), { label, offset });
+    const fast = wrapLines(Buffer.from(lines.map((line) => `${line}\n`).join('')), origin(offset));
     const plain = lines.map((line) => {
-      const record = wrapLine(line.replace(/\r$/, ''), { label, offset });
+      const record = wrapLine(line.replace(/\r$/, ''), origin(offset));
       offset += Buffer.byteLength(line) + 1;
       return record;
     });
     expect(Array.from(fast.ends, (_, number) => String(fast.line(number)))).toEqual(plain);
+    for (const record = new LogRecord(fast); record.next(); ) {
+      const fields = JSON.parse(plain[record.number]);
+      expect(Object.fromEntries(record.keys().map((key) => [key, record.text(key)]))).toEqual(fields);
+      expect([...fast.hints.keys]).toEqual(Object.keys(fields));
+    }
   }
 });
 
@@ -86,6 +95,23 @@ test('splicing fields in equals adding them to a draft', () => {
     const lines = dice.times(5, () => anyJson(dice));
     const plain = lines.map((line) => String(new Draft(LogRecord.of(line)).add('ip', '"10.0.0.1"')));
     expect(String(stage.push(Batch.of(lines)).bytes)).toBe(String(Batch.of(plain).bytes));
+  }
+});
+
+test('what a batch tells of its keys changes nothing that merging and annotating give', () => {
+  const dice = seeded(6);
+  const origin = { label: originLabel('file', '/a.log', 'abc'), offset: 0 };
+  const text = () => dice.times(4, () => `${dice.pick(['1', ' '])}${awkwardText(dice, 4)}\n`).join('');
+  const records = () => Batch.of([`{"message":"1",${dice.pick(['"ip":1', '"a":1 '])}}`]);
+  for (let run = 0; run < RUNS / 4; run++) {
+    const name = dice.pick(['ip', 'file', '@continued']);
+    const batches = dice.times(5, () => (dice.chance(0.2) ? records() : wrapLines(Buffer.from(text()), origin)));
+    const through = (input) => {
+      const [merge] = mergeStages({ pattern: /^\d/, limits: { ...DEFAULT_LIMITS, maxLines: 2 } }, quiet);
+      const annotate = constantsStage([[name, '0']], false);
+      return input.map((batch) => annotate.push(merge.push(batch)).bytes).join('');
+    };
+    expect(through(batches)).toBe(through(batches.map(({ bytes }) => new Batch(bytes))));
   }
 });
 
