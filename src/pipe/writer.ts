@@ -78,7 +78,8 @@ export class BatchWriter {
     } else {
       this.moveRun();
       bytes = Buffer.allocUnsafe(this.length - this.source.length);
-      this.room.copy(bytes, 0, this.source.length, this.length);
+      // Until something is written, the room may be shorter than the source.
+      if (bytes.length > 0) this.room.copy(bytes, 0, this.source.length, this.length);
     }
     if (this.room.length > KEPT_ROOM) this.room = Buffer.allocUnsafeSlow(USUAL_ROOM);
     this.open();

@@ -75,6 +75,12 @@ describe.concurrent('merge-lines', () => {
     }
   });
 
+  test('holds a line of megabytes until its event ends', async ({ box, expect }) => {
+    const event = `1 ${'x'.repeat(2_000_000)}\n more`;
+    const { status, stderr, messages } = await box.sh("logkit merge-lines --pattern '^\\d' --max-bytes 8M", [event]);
+    expect([status, stderr, messages.map((message) => message === event)]).toEqual([0, '', [true]]);
+  });
+
   test('warns of a pattern that never matches', async ({ box, expect }) => {
     expect(await box.sh('logkit merge-lines --pattern ^X', ['a', 'b'])).toMatchObject({
       messages: ['a', 'b'],
