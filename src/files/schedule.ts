@@ -1,6 +1,6 @@
 /** Milliseconds between scans, and how many times a scan's own cost must pass between two. */
 const PACE = {
-  watched: { least: 1000, most: 10_000, idleRatio: 300 },
+  watched: { least: 1000, most: 20_000, idleRatio: 600 },
   polled: { least: 200, most: 5000, idleRatio: 30 },
   hurried: { least: 10, ratio: 4 },
 };
