@@ -23,7 +23,7 @@ export const sourcePath = (source: string, route: string, params: Params = {}): 
 export async function api<Answer>(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<Answer> {
   const headers = { 'x-requested-with': 'logkit', ...(body !== undefined && { 'content-type': 'application/json' }) };
   const response = await fetch(`api/${path}`, { method, headers, body: JSON.stringify(body), signal }).catch(() => {
-    throw new ApiError({ error: 'the server cannot be reached' });
+    throw new ApiError({ error: 'the server cannot be reached. Check that logkit serve is running, then reload.' });
   });
   if (response.status === 401 && path !== 'session') dispatchEvent(new Event(LOGGED_OUT));
   const answer = await response.json().catch(() => undefined);
