@@ -19,6 +19,11 @@ describe('installed outside the checkout', () => {
         if (/^npm_(config_(local_prefix|global_prefix|prefix)|package_|lifecycle_)/i.test(name)) delete box.env[name];
       const installed = await box.sh(`${CLONE} && ${WAYS[way]} && rm -rf clone`);
       expect(installed.status, installed.stderr).toBe(0);
+      const libraries = await box.sh(`for name in kafkajs fastify; do
+        diff -rq -x node_modules -x '.*' prefix/lib/node_modules/logkit/node_modules/$name ${ROOT}/node_modules/$name; done`);
+      expect(installed.stderr + libraries.stdout + libraries.stderr).not.toMatch(
+        /TAR_ENTRY_ERROR|EBADENGINE|Only in|No such file/,
+      );
       box.write('a.log', ['1 one', ' more']);
       const job =
         await box.sh(`PATH=$PWD/prefix/bin:$PATH; logkit tail --once --state s a.log | logkit merge-lines --pattern '^\\d' | logkit to-file out
