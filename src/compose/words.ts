@@ -16,6 +16,10 @@ export function splitPipeline(script: string, origin: string): string[][] {
     throw new Trouble(`${place(node.pos)}, at ${excerpt(text.slice(node.pos, node.end))}: ${problem}`);
   };
 
+  // The shell would join such a name, which the parser does not.
+  const cut = /\$\w*(?:\\\n)+[\w{]/.exec(text);
+  if (cut) throw new Trouble(`${place(cut.index)}: a variable runs on into the next line. Put a space before the \\.`);
+
   const { commands: statements, errors = [] } = parse(text);
   if (errors[0]) throw new Trouble(`${place(errors[0].pos)}: ${errors[0].message}`);
   const [first, second] = statements;

@@ -24,6 +24,9 @@ export class Template {
           `the ${text} at column ${index + 1} of '${source}' is not part of a {field}. For a brace, write ${text}${text}.`,
         );
       }
+      if (format && /%[-_0]*:[-_0]*:/.test(format.replaceAll('%%', ''))) {
+        throw new Trouble(`the time at column ${index + 1} of '${source}' has %::. For the zone, write %z or %:z.`);
+      }
       this.pieces.push(field ? { field, format, fallback } : text.replace(/^([{}])\1$/, '$1'));
     }
   }

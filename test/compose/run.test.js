@@ -41,6 +41,7 @@ describe.concurrent('run', () => {
     ['tail a && tail b', 'needs a shell'],
     ['tail $(ls)', 'needs a shell'],
     ['tail $UNSET', 'UNSET is not set'],
+    ['tail $HOME\\\na', 'runs on into the next line'],
     ['tail "a', 'line 1'],
     ['tail a | status', 'cannot be part'],
     ['tail a | merge-lines --timeout x', 'merge-lines: --timeout'],
