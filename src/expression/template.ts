@@ -86,5 +86,9 @@ function fill({ field, format, fallback }: Placeholder, fields: Fields, zone: Zo
   const instant = parseInstant(text, zone);
   if (instant === undefined) return fallback;
   strftime ??= createRequire(import.meta.url)('strftime') as typeof import('strftime');
-  return strftime.timezone(zone.offsetAt(instant) / 60_000)(format, new Date(instant));
+  const write = strftime.timezone(zone.offsetAt(instant) / 60_000);
+  const date = new Date(instant);
+  // The library carries the colon of %:z over to the rest of the format, so such a part is written by itself.
+  const rest = format.replace(/%%|%[-_0]*:./g, (part) => (part === '%%' ? part : write(part, date)));
+  return write(rest, date);
 }

@@ -48,6 +48,7 @@ test('templates take fields, fallbacks, times and braces', () => {
   expect(render('{{{id}}} {a.b} {none|-} {time:%Y%m%d %H}')).toBe('{9007199254740993} 1 - 20260101 19');
   expect(render('{absent}')).toBeUndefined();
   expect(() => render('{open')).toThrow('column 1');
+  expect(render('{time:%:z %z %%:z %:z}')).toBe('+09:00 +0900 %:z +09:00');
   expect(() => render('{time:%::z}')).toThrow('write %z or %:z');
 });
 

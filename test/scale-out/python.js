@@ -17,7 +17,7 @@ print(json.dumps([${expression} for item in json.load(sys.stdin.buffer)]))`;
     cwd: join(ROOT, 'src/spark/job'),
     input: JSON.stringify(items),
     maxBuffer: 2 ** 29,
-    timeout: 80_000,
+    timeout: 80_000 * Number(process.env.FUZZ ?? 1),
   };
   return JSON.parse(
     execFileSync(program('python3', { debian: 'python3' }), ['-B', '-W', 'error', '-c', script], options),
