@@ -4,7 +4,7 @@ import { afterAll, beforeAll, describe } from 'vitest';
 import { start as startFlume } from '../../scripts/services/flume.js';
 import { start as startKafka } from '../../scripts/services/kafka.js';
 import { freePorts } from '../../scripts/services/toolbox.js';
-import { consume, kcat } from '../support/kafka.js';
+import { consume, kcat, readyTopic } from '../support/kafka.js';
 import { numbered, parseLines, ROOT, test } from '../support/sandbox.js';
 
 let kafka;
@@ -146,6 +146,7 @@ describe.concurrent('an imported agent', () => {
     for (const name of ['logs/app.log', 'drop/a.txt', 'drop/b.part', 'drop/skip.txt'])
       box.write(`flume/${name}`, lines);
     cpSync(box.path('flume'), box.path('ours'), { recursive: true });
+    for (const topic of ['flume-pay', 'flume-drop']) await readyTopic(kafka.address, topic, 1);
     const [flume, ours] = await Promise.all([
       startFlume({ config: config('flume') }),
       startImported(box, config('ours')),

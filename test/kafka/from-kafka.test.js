@@ -1,7 +1,7 @@
 import { Kafka, logLevel, Partitioners } from 'kafkajs';
-import { afterAll, beforeAll, describe, vi } from 'vitest';
+import { afterAll, beforeAll, describe } from 'vitest';
 import { start } from '../../scripts/services/kafka.js';
-import { createTopic, kcat, withAdmin } from '../support/kafka.js';
+import { createTopic, kcat, readyTopic, withAdmin } from '../support/kafka.js';
 import { numbered, sleep, test } from '../support/sandbox.js';
 
 let kafka;
@@ -15,16 +15,8 @@ beforeAll(async () => {
 });
 afterAll(() => kafka?.stop());
 
-/**
- * Waits until every partition is served, which only its leader's answer shows. A broker names a leader before that,
- * and kcat, whatever its settings, lets a second batch pass a first that is refused.
- */
 async function produce(box, topic, lines, more = '') {
-  const served = async () => {
-    await createTopic(kafka.address, topic, 4);
-    await withAdmin(kafka.address, (admin) => admin.fetchTopicOffsets(topic));
-  };
-  await vi.waitFor(served, { timeout: 60_000, interval: 100 });
+  await readyTopic(kafka.address, topic, 4);
   const { status, stderr } = await box.sh(`${kcat()} -P -b ${kafka.address} -t ${topic} ${more}`, lines);
   if (status !== 0) throw new Error(stderr);
 }

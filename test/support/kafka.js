@@ -2,6 +2,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { Kafka, logLevel } from 'kafkajs';
+import { vi } from 'vitest';
 import { program } from '../../scripts/services/toolbox.js';
 
 export const kcat = () => program('kcat', { conda: 'kafkacat', debian: 'kcat' });
@@ -35,4 +36,16 @@ export function createTopic(address, topic, numPartitions, settings = {}) {
   return withAdmin(address, (admin) =>
     admin.createTopics({ topics: [{ topic, numPartitions, configEntries }], waitForLeaders: false }),
   );
+}
+
+/**
+ * Makes a topic if it is not there, and waits until each partition's leader answers. A broker names a leader before
+ * that, and kcat and Flume let a second batch pass a first that is refused, which puts their messages out of order.
+ */
+export function readyTopic(address, topic, numPartitions) {
+  const served = async () => {
+    await createTopic(address, topic, numPartitions);
+    await withAdmin(address, (admin) => admin.fetchTopicOffsets(topic));
+  };
+  return vi.waitFor(served, { timeout: 60_000, interval: 100 });
 }
