@@ -126,12 +126,12 @@ export class ParseStage implements Stage {
       const time = guessed && (fields.has('time') || cursor.isoTime(cursor.record)) ? undefined : cursor.isoTime(layer);
       const level = guessed && (fields.has('level') || levelIn(cursor.record)) ? undefined : levelIn(layer);
       if (time) add('time', `"${time}"`);
-      if (level) add('level', JSON.stringify(level));
+      if (level !== undefined) add('level', JSON.stringify(level));
       if (guessed && !time && !level) continue;
       const messageKey = spellingIn(layer, SPELLINGS.message);
       if (messageKey) message = layer.json(messageKey);
       for (const name of guessed ? [] : layer.keys()) {
-        if (name === messageKey || (name === 'time' && time) || (name === 'level' && level)) continue;
+        if (name === messageKey || (name === 'time' && time) || (name === 'level' && level !== undefined)) continue;
         // Keys that start with @ are ours, so the log's own give way.
         add(name === 'time' || /^@(?:id|mark)$/.test(name) ? `_${name}` : name, layer.json(name) ?? 'null');
       }

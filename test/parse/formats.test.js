@@ -213,6 +213,14 @@ describe("the user's own format", () => {
   });
 });
 
+test.for(['level=" " a=1', 'level="" a=1', 'level=\r a=1'])(
+  'a blank level is empty, parsed or on demand: %j',
+  (pairs) => {
+    const line = `Jan  1 10:00:00 web sshd[7]: ${pairs}`;
+    expect([parsed([line])[0].level, cursorOn(line).text('level')]).toEqual(['', '']);
+  },
+);
+
 test('a record has its time and level under any usual name', () => {
   const cursor = cursorOn({ '@timestamp': '2026-01-01T11:00:00,000+0100', log: { level: 'warning' }, msg: 'n=1' });
   expect([cursor.time(), cursor.text('level'), cursor.text('n')]).toEqual([Date.parse(TEN), 'WARN', '1']);
