@@ -5,7 +5,7 @@ import { start as startFlume } from '../../scripts/services/flume.js';
 import { start as startKafka } from '../../scripts/services/kafka.js';
 import { freePorts } from '../../scripts/services/toolbox.js';
 import { consume, kcat, readyTopic } from '../support/kafka.js';
-import { numbered, parseLines, ROOT, test } from '../support/sandbox.js';
+import { must, numbered, parseLines, ROOT, test } from '../support/sandbox.js';
 
 let kafka;
 beforeAll(async () => {
@@ -25,8 +25,7 @@ async function startImported(box, config, flags = '') {
     .replace(/= \/(app|data|var)\b/g, `= ${box.folder}/$1`)
     .replace(' /data/logs', ` ${box.folder}/data/logs`);
   box.write('flume.conf', moved.replace(/127\.0\.0\.1:9092.*/g, kafka.address));
-  const { status, stderr } = await box.sh(`logkit import-flume flume.conf ${flags} > agent.sh`);
-  if (status !== 0) throw new Error(stderr);
+  await must(box, `logkit import-flume flume.conf ${flags} > agent.sh`);
   return box.start('exec bash agent.sh');
 }
 

@@ -2,7 +2,7 @@ import { Kafka, logLevel, Partitioners } from 'kafkajs';
 import { afterAll, beforeAll, describe } from 'vitest';
 import { start } from '../../scripts/services/kafka.js';
 import { createTopic, kcat, readyTopic, withAdmin } from '../support/kafka.js';
-import { numbered, sleep, test } from '../support/sandbox.js';
+import { must, numbered, sleep, test } from '../support/sandbox.js';
 
 let kafka;
 let read;
@@ -17,8 +17,7 @@ afterAll(() => kafka?.stop());
 
 async function produce(box, topic, lines, more = '') {
   await readyTopic(kafka.address, topic, 4);
-  const { status, stderr } = await box.sh(`${kcat()} -P -b ${kafka.address} -t ${topic} ${more}`, lines);
-  if (status !== 0) throw new Error(stderr);
+  await must(box, `${kcat()} -P -b ${kafka.address} -t ${topic} ${more}`, lines);
 }
 
 const committed = async (groupId) =>

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { get } from 'node:https';
 import { program } from '../../scripts/services/toolbox.js';
-import { ROOT, test } from '../support/sandbox.js';
-import { client, must, PASSWORD, startServer } from './support.js';
+import { must, ROOT, test } from '../support/sandbox.js';
+import { client, PASSWORD, startServer } from './support.js';
 
 const DATA = 'store/.serve/server.json';
 const users = (words) => `LOGKIT_PASSWORD='${PASSWORD}' logkit users --store store ${words}`;

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect } from 'vitest';
-import { test } from '../support/sandbox.js';
+import { must, test } from '../support/sandbox.js';
 import { launch, openPage } from './browser.js';
-import { makeLogs, must, PASSWORD, startServer } from './support.js';
+import { makeLogs, PASSWORD, startServer } from './support.js';
 
 const MARKUP = '<script>alert(1)</script><img src=x onerror=alert(2)>';
 const PATIENT = { timeout: 60_000, interval: 100 };

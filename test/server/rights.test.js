@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
-import { test } from '../support/sandbox.js';
-import { client, must, PASSWORD, startServer } from './support.js';
+import { must, test } from '../support/sandbox.js';
+import { client, PASSWORD, startServer } from './support.js';
 
 const ROLES = ['stranger', 'outsider', 'viewer', 'editor', 'admin'];
 const REPORT = { title: 'Events', source: 'app' };

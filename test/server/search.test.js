@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { Sandbox, test as sandboxed } from '../support/sandbox.js';
-import { makeLogs, messagesIn, must, startServer } from './support.js';
+import { must, Sandbox, test as sandboxed } from '../support/sandbox.js';
+import { makeLogs, messagesIn, startServer } from './support.js';
 
 const box = new Sandbox();
 const TIED = Array.from({ length: 25 }, (_, n) => `2026-01-01 10:00:0${Math.floor(n / 10)} INFO event ${n}`);

@@ -1,7 +1,7 @@
 import { start as startKafka } from '../../scripts/services/kafka.js';
 import { createTopic } from '../support/kafka.js';
-import { test } from '../support/sandbox.js';
-import { messagesIn, must, startServer, stored } from './support.js';
+import { must, test } from '../support/sandbox.js';
+import { messagesIn, startServer, stored } from './support.js';
 
 const PATIENT = { timeout: 90_000, interval: 200 };
 const line = (n, level = 'INFO') => `2026-01-01 10:00:${String(n).padStart(2, '0')} ${level} event ${n}`;

@@ -6,13 +6,6 @@ export const PASSWORD = 'correct horse battery';
 export const makeLogs = (kind, events, folder = 'made') =>
   `node ${ROOT}/bench/make-logs.mjs ${kind} ${folder} --events ${events} --files 1 > /dev/null`;
 
-/** Runs a script, which must succeed, and gives its job. */
-export async function must(box, script) {
-  const job = await box.sh(script);
-  if (job.status !== 0) throw new Error(`exit status ${job.status} from ${script}\n${job.stderr}`);
-  return job;
-}
-
 /** `call(method, path, body)` gives `status`, `headers`, `text` and `body`. It keeps the cookie that it is given. */
 export function client(url, headers = {}) {
   const call = async (method, path, body, extra = {}) => {

@@ -110,6 +110,13 @@ export class Sandbox {
   }
 }
 
+/** Runs a script, which must succeed, and gives its job. */
+export async function must(box, script, input) {
+  const job = await box.sh(script, input);
+  if (job.status !== 0) throw new Error(`exit status ${job.status} from ${script}\n${job.stderr}`);
+  return job;
+}
+
 /** A test that gets a `box`, which is emptied and has its jobs killed afterwards. Such tests can run side by side. */
 export const test = plainTest.extend({
   // biome-ignore lint/correctness/noEmptyPattern: vitest reads a fixture's needs from this pattern
