@@ -27,7 +27,10 @@ idle. Rotated generations have a row each.`,
     ['For a monitor', 'logkit status --state app.state --max-lag 100MB --max-age 1h --output prometheus'],
     ['Send one file again', 'logkit status --state app.state --rewind app.log'],
   ],
-  sections: { 'Exit status': '0 if all is within the limits, 1 if --max-lag or --max-age is breached, 2 on trouble.' },
+  sections: {
+    'Exit status':
+      '0 if all is within the limits, 1 if --max-lag or --max-age is breached or a file is not sent, 2 on trouble.',
+  },
   async run({ flags, report, terminal }) {
     const { state, maxLag = Number.POSITIVE_INFINITY, maxAge = Number.POSITIVE_INFINITY } = flags;
     if (!state) throw new Trouble('give the state to look at: logkit status --state FILE');
@@ -39,7 +42,8 @@ idle. Rotated generations have a row each.`,
     await print(await STATUS_VIEWS[flags.output === 'auto' ? (terminal ? 'table' : 'json') : flags.output](status));
     const lag = status.files.reduce((sum, file) => sum + file.lag, 0);
     if (lag > maxLag) report.alert(`${formatSize(lag)} behind, which is over --max-lag`);
-    for (const { path, age_seconds: age } of status.files) {
+    for (const { path, state, age_seconds: age } of status.files) {
+      if (state.startsWith('not sent')) report.alert(`${path} is ${state}.`);
       if (age * 1000 > maxAge)
         report.alert(`${path} has waited for ${formatDuration(age * 1000)}, which is over --max-age`);
     }

@@ -31,20 +31,3 @@ export function streamName(key: string, head: Buffer, taken: (name: string) => b
   while (taken(name)) name = digest(name);
   return name;
 }
-
-const PACKED = /\.(?:gz|bz2|xz|zst|zip|lz4|Z)$/;
-const NUMBERED = /(?<=\.[a-z]\w*|\/[^/.]+)[._-](?:\d[\d._:T-]*|old)$/i;
-const DATED = /[._-]\d{4}-?\d\d-?\d\d[\d._:T-]*(?=\.[a-z]+$)/i;
-
-/** The path that a rotated file once had: `a.log` for `a.log.2.gz`, `a.log-20260101` and `a-2026-01-01.1.log`. */
-export function unrotated(path: string): string {
-  return path.replace(PACKED, '').replace(NUMBERED, '').replace(DATED, '');
-}
-
-/** Every path that a file could have been rotated from, nearest first. */
-export function formerPaths(path: string): string[] {
-  const plain = path.replace(PACKED, '');
-  return [plain, plain.replace(/\.\d+$/, ''), plain.replace(/[._-]\d{8,10}$/, ''), unrotated(path)].filter(
-    (former) => former !== path,
-  );
-}

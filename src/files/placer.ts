@@ -4,10 +4,11 @@ import { Content } from './content.ts';
 import { whyNotText } from './cut.ts';
 import { look } from './disk.ts';
 import { BEYOND_FENCE, type Fence, leadsOut } from './fence.ts';
-import { ANCHOR_BYTES, HEAD_BYTES, type Print, printOf, unrotated } from './identity.ts';
+import { ANCHOR_BYTES, HEAD_BYTES, type Print, printOf } from './identity.ts';
 import { Candidates, isArchiveOf, isEarlyCopy, isTwin, type Stranger, succeeds } from './kinship.ts';
 import type { Ledger } from './ledger.ts';
 import type { Pool } from './pool.ts';
+import { compareGenerations, unrotated } from './rotated-names.ts';
 import type { Sighting, Survey } from './survey.ts';
 import { holds, observe, type Track } from './track.ts';
 
@@ -68,7 +69,7 @@ export class Placer {
   }
 
   private wants(file: Sighting): boolean {
-    return (file.matched || this.isRecent(file)) && !this.options.ignores(file);
+    return (file.matched || (this.isRecent(file) && !file.namesake)) && !this.options.ignores(file);
   }
 
   /** Opens each file for `take`, and returns those for which it found no track. */
@@ -188,9 +189,12 @@ export class Placer {
 
 /** By name, and within one name's generations by age. */
 function oldestFirst(files: Sighting[]): Sighting[] {
-  const families = new Map(files.map((file) => [file, unrotated(file.path)]));
-  const order = (a: string, b: string) => (a < b ? -1 : Number(a > b));
-  return files.sort((a, b) => order(families.get(a)!, families.get(b)!) || a.mtime - b.mtime || order(b.path, a.path));
+  const families = new Map(files.map((file) => [file, unrotated(file.from[0] ?? file.path)]));
+  return files.sort((a, b) => {
+    const [family, other] = [families.get(a)!, families.get(b)!];
+    if (family !== other) return family < other ? -1 : 1;
+    return a.mtime - b.mtime || compareGenerations(family, a.path, b.path);
+  });
 }
 
 async function anchorAt(end: number, content: Content): Promise<Print> {

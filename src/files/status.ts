@@ -77,11 +77,15 @@ export async function tailStatus(path: string, report: Report): Promise<TailStat
   tracker.pool.closeAll();
   for (const [path, why] of new Map([...(running ? state.problems : []), ...survey.problems])) {
     const listed = files.find((each) => each.path === path);
-    const blank = { file: path, path, stream: '', size: 0, read: 0, saved: 0, lag: 0, age_seconds: 0, lost: 0 };
     if (listed) listed.state = `unreadable: ${why}`;
-    else files.push({ ...blank, state: `unreadable: ${why}` });
+    else files.push(unread(path, `unreadable: ${why}`));
   }
+  for (const [path, why] of survey.unsent) files.push(unread(path, `not sent: ${why}`));
   return { running, files, lost: files.reduce((sum, { lost }) => sum + lost, ledger.lostEarlier) };
+}
+
+function unread(path: string, state: string): FileStatus {
+  return { file: path, path, stream: '', size: 0, read: 0, saved: 0, lag: 0, age_seconds: 0, lost: 0, state };
 }
 
 async function whyIdle(track: Track, lag: number, running: boolean, pool: Pool): Promise<string> {

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import type { Finder } from './discover.ts';
 import { type DiskFile, look } from './disk.ts';
 import type { Fence } from './fence.ts';
-import { formerPaths } from './identity.ts';
+import { isRotation, isStamp, namingsOf, unrotated } from './rotated-names.ts';
 
 /** How far a file system's clock may lag ours. */
 const CLOCK_SLACK_MS = 60_000;
@@ -15,6 +15,8 @@ export interface Home {
   pattern: string;
   /** Rotated files beside it that were last written by then are from before it was followed. */
   since: number;
+  /** The namesakes beside it that have been judged, by inode. */
+  namesakes?: Record<string, 'noted' | 'not sent'> | undefined;
 }
 
 /** A wanted file, or a rotated one beside it. Its path has links resolved. */
@@ -25,6 +27,8 @@ export interface Sighting extends DiskFile {
   readonly matched: boolean;
   /** The homes that it could have been rotated from. */
   readonly from: readonly string[];
+  /** It is named after its home, but not as only a rotated file would be. */
+  readonly namesake?: boolean;
 }
 
 /** What is on disk at one moment. */
@@ -33,6 +37,8 @@ export class Survey {
   readonly sightings = new Map<string, Sighting>();
   readonly folders: Set<string>;
   readonly problems: Map<string, string>;
+  /** Files that may be generations and are not sent, and why. */
+  readonly unsent = new Map<string, string>();
   readonly fence: Fence | undefined;
   /** The patterns that found something. */
   readonly fruitful = new Set<string>();
@@ -62,18 +68,31 @@ export class Survey {
     const wanted = new Set(
       [...homes].flatMap(([path, { pattern }]) => (finder.patterns.includes(pattern) ? path : [])),
     );
-    const homesOf = (path: string) => formerPaths(path).filter((former) => wanted.has(former));
+    const homesOf = (path: string) => {
+      if (unrotated(path) === path) return [];
+      const named = namingsOf(path).filter((naming) => wanted.has(naming.log) && isRotation(naming));
+      return named.map(({ log }) => log);
+    };
     for (const [path, found] of matches)
       this.add({ ...found, path, file: found.path, home: path, matched: true, from: homesOf(path) });
+    const stems = new Map([...wanted].map((path) => [path.replace(/(?<=[^/])\.[^./]*$/, ''), path]));
     for (const folder of new Set([...wanted].map((path) => dirname(path)))) {
       this.folders.add(folder);
-      for (const path of this.list(folder)) {
-        const from = matches.has(path) ? [] : homesOf(path);
+      const others = this.list(folder).filter((path) => !matches.has(path));
+      const families = new Map(others.map((path) => [path, unrotated(path)]));
+      // A file that has generations of its own is another log, whatever it is called.
+      const logs = new Set(others.flatMap((path) => (families.get(path) === path ? [] : families.get(path)!)));
+      for (const path of others) {
+        const family = families.get(path)!;
+        let from = homesOf(path);
+        if (from.length === 0 && wanted.has(family)) from = [family];
+        const namesake = from.length === 0;
+        if (namesake && !(logs.has(family) && families.has(family))) from = namedAfter(path, wanted, stems);
         const found = from.length > 0 && look(path);
         if (!found) continue;
         const home = homes.get(from[0]!)!;
-        if (unseen.has(from[0]!)) home.since = Math.max(home.since, found.mtime);
-        this.add({ ...found, file: home.file, home: from[0]!, matched: false, from });
+        if (unseen.has(from[0]!) && !namesake) home.since = Math.max(home.since, found.mtime);
+        this.add({ ...found, file: home.file, home: from[0]!, matched: false, from, namesake });
       }
     }
   }
@@ -121,4 +140,9 @@ export class Survey {
     }
     return paths;
   }
+}
+
+/** The logs that a file is named after. `stems` has each log under its path without the extension, as for `a.1`. */
+function namedAfter(path: string, logs: Set<string>, stems: Map<string, string>): string[] {
+  return namingsOf(path).flatMap(({ log, tag }) => (logs.has(log) ? log : (isStamp(tag) && stems.get(log)) || []));
 }

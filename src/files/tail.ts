@@ -8,10 +8,10 @@ import type { Emit, Source } from '../pipe/contracts.ts';
 import { Finder, type Wanted } from './discover.ts';
 import { look } from './disk.ts';
 import { readFlumePositions } from './flume-positions.ts';
-import { unrotated } from './identity.ts';
 import { Ledger, TAIL_STATE, type TailState } from './ledger.ts';
 import { type Position, Positions } from './positions.ts';
 import { type ReaderOptions, TrackReader } from './reader.ts';
+import { unrotated } from './rotated-names.ts';
 import { ScanSchedule } from './schedule.ts';
 import type { Sighting } from './survey.ts';
 import { hasNews, isReadable, type Track } from './track.ts';
@@ -97,6 +97,7 @@ class Tail implements Source<Position> {
       ledger,
       {
         ...options,
+        follows: !options.once,
         ignores: (file) => file.key === output || this.ignores(file),
         startOf: async (file) =>
           (await flumeHadRead?.(file)) ??
@@ -162,7 +163,10 @@ class Tail implements Source<Position> {
     const first = !tracker.survey;
     const survey = await this.schedule.time(() => tracker.scan(), this.watch.complete);
     for (const [path, why] of survey.problems) this.report.alert(`cannot read ${path}: ${why}`);
-    this.byPath = new Map([...survey.sightings.values()].map(({ path }) => [path, null]));
+    for (const [path, why] of survey.unsent) this.report.alert(`${path} is not sent: ${why}.`);
+    this.byPath = new Map(
+      [...survey.sightings.values()].flatMap(({ path, namesake }) => (namesake ? [] : [[path, null]])),
+    );
     const now = Date.now();
     for (const track of ledger.tracks) {
       if (!isReadable(track)) continue;
@@ -253,9 +257,9 @@ class Tail implements Source<Position> {
     if (!this.blocked || !track) this.alarm.ring();
   }
 
-  private ignores({ file, mtime }: Sighting): boolean {
+  private ignores({ path, file, mtime }: Sighting): boolean {
     const { ignoreOlder = Number.POSITIVE_INFINITY } = this.options;
-    const isState = this.state !== undefined && file.replace(/\.(?:prev|tmp|lock|damaged)$/, '') === this.state.path;
+    const isState = [path, file].some((name) => name.replace(/\.(?:prev|tmp|lock|damaged)$/, '') === this.state?.path);
     return isState || Date.now() - mtime > ignoreOlder;
   }
 

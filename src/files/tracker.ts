@@ -6,6 +6,7 @@ import { type DiskFile, look } from './disk.ts';
 import { HEAD_BYTES } from './identity.ts';
 import type { Stranger } from './kinship.ts';
 import type { Ledger } from './ledger.ts';
+import { Namesakes } from './namesakes.ts';
 import { Placer } from './placer.ts';
 import { Pool } from './pool.ts';
 import { type Sighting, Survey } from './survey.ts';
@@ -24,6 +25,8 @@ export const TIMING: Timing = { doubt: 250, quiet: 5000 };
 export interface TrackerOptions {
   encoding: string;
   timing: Timing;
+  /** Whether more scans will come, so that a doubt can wait for them. */
+  follows?: boolean;
   /** Deleted files are held open only while they take no more bytes than this. */
   maxDeleted?: number | undefined;
   /** Whether to leave a new file alone. */
@@ -39,6 +42,8 @@ export class Tracker {
   /** Whether the last scan left something to be decided by another, shortly. */
   undecided = false;
   private readonly placer: Placer;
+  private readonly namesakes: Namesakes;
+  private readonly ignores: (file: Sighting) => boolean;
 
   constructor(
     private readonly finder: Finder,
@@ -49,6 +54,8 @@ export class Tracker {
     const { encoding, timing, startOf } = options;
     const ignores = (file: Sighting) =>
       finder.excluded(file.file) || (!file.matched && finder.excluded(file.path)) || options.ignores(file);
+    this.ignores = ignores;
+    this.namesakes = new Namesakes(ledger, options.follows ? timing.quiet : 0, report);
     this.placer = new Placer(ledger, this.pool, { encoding, settle: timing.quiet, startOf, ignores }, report);
   }
 
@@ -61,21 +68,43 @@ export class Tracker {
     const orphans: Track[] = [];
     this.undecided = false;
     for (const track of ledger.tracks) {
-      if (!claimed.has(track.key) && (await this.locate(track, survey))) claimed.add(track.key);
+      const wasHome = track.path === track.home && !track.goneAt && !track.deleted;
+      const found = !claimed.has(track.key) && (await this.locate(track, survey));
+      if (found) claimed.add(track.key);
       else if (!track.goneAt) orphans.push(track);
+      if (wasHome && (!found || track.path !== track.home || track.deleted)) this.namesakes.rotated(track.home);
     }
     for (const track of orphans) {
       this.pool.close(track);
       Object.assign(track, { goneAt: startedAt, deleted: false, doubtedAt: undefined });
       for (const copy of this.copiesBeside(track, survey)) if (!unclaimed.has(copy.key)) unclaimed.set(copy.key, copy);
     }
-    const strangers = [...unclaimed.values()].filter(({ key, size }) => size > 0 && !claimed.has(key));
+    const strangers = [...unclaimed.values()]
+      .filter(({ key, size }) => size > 0 && !claimed.has(key))
+      .map((file) => (file.namesake && this.namesakes.isVouchedFor(file) ? { ...file, namesake: false } : file));
     if (await this.placer.place(strangers, survey, orphans)) this.undecided = true;
+    this.reviewNamesakes(strangers, survey, orphans);
     this.capDeleted();
     if (ledger.account(survey, startedAt - this.options.timing.doubt, this.report)) this.undecided = true;
     ledger.lookedAt = startedAt;
     this.survey = survey;
     return survey;
+  }
+
+  private reviewNamesakes(strangers: Sighting[], survey: Survey, orphans: Track[]): void {
+    let left = strangers.filter((file) => file.namesake && !this.ignores(file));
+    if (left.length > 0) {
+      const placed = new Set([...this.ledger.tracks].map(({ key }) => key));
+      // One may yet be claimed by a generation that has lost its file, or be vouched for by one that has just found it.
+      const awaited = new Set(orphans.map(({ home }) => home));
+      for (const { home, doubtedAt } of this.ledger.tracks) if (doubtedAt) awaited.add(home);
+      left = left.filter(({ key }) => !placed.has(key));
+      if (left.some(({ home }) => awaited.has(home))) {
+        this.undecided = true;
+        return;
+      }
+    }
+    if (this.namesakes.review(left, survey)) this.undecided = true;
   }
 
   /** Finds a track's file by its inode. False if it is gone, or holds something else now. */

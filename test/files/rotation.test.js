@@ -187,3 +187,53 @@ describe.concurrent('between two runs', () => {
     expect((await box.sh('logkit status --state s --output prometheus')).stdout).toContain('logkit_lost_bytes 8893\n');
   });
 });
+
+describe.concurrent('a new file named after the log', () => {
+  /** Rotates twice while tail is down, so that the generation in `second` is one that it never saw. */
+  const rotateTwice = (first, second) =>
+    `echo one > a.log; ${once()}; mv a.log '${first}'; echo two > a.log; sleep 0.02; mv a.log '${second}'
+     echo three > a.log; ${once()}`;
+
+  test.for([
+    ['a.log.20260101T100000Z', 'a.log.20260101T100000Z-0001'],
+    ['a.log.Mon', 'a.log.Tue'],
+    ['elsewhere', 'a.log@2026-Jan-02'],
+    ['elsewhere', 'a.log~2~'],
+    ['elsewhere', '2026-01-02-a.log'],
+    ['elsewhere', 'a_2026-01-02_10h00.log'],
+    ['a.2.log', 'a.1.log'],
+    ['a.log.3fa9c', 'a.log.b71e0'],
+    ['a.2', 'a.1'],
+  ])('is sent if it is a generation: %s, then %s', async ([first, second], { box, expect }) => {
+    expect(await box.sh(rotateTwice(first, second))).toMatchObject({ status: 0, stderr: '' });
+    expect(box.messages('out')).toEqual(['one', 'two', 'three']);
+  });
+
+  test.for(['a.log.saved', 'a-b.log', 'a.1.log', 'a.7'])(
+    'is reported if it may be: %s',
+    async (name, { box, expect }) => {
+      const reported = { status: 1, stderr: expect.stringContaining(`${name} is not sent`) };
+      expect(await box.sh(rotateTwice('a.log.1', name))).toMatchObject(reported);
+      expect(await box.sh('logkit status --state s')).toMatchObject(reported);
+      expect(await box.sh(`logkit tail --once --state s a.log ${name} >> out`)).toMatchObject({ status: 0 });
+      expect(box.messages('out')).toEqual(['one', 'three', 'two']);
+    },
+  );
+
+  test('is mentioned once if the log was not rotated, and never if it is another log', async ({ box, expect }) => {
+    box.write('a.log', ['one']);
+    box.write('a-errors.log', ['other']);
+    const { stderr, status } = await box.sh(`${once()}; echo x > a.log.notes; ${once()}; ${once()}
+      for log in a a-errors; do mv $log.log $log.log.1; echo $log > $log.log; done; ${once()}`);
+    expect([status, stderr]).toEqual([0, expect.stringMatching(/^[^\n]*a.log.notes is new and is not sent[^\n]*\n$/)]);
+    expect(box.messages('out')).toEqual(['one', 'a']);
+  });
+
+  test.for(['', '--gzip'])('is read in order if to-file %s rolled it', async (flag, { box, expect }) => {
+    const roll = (lines) => `seq ${lines} | logkit to-file a.log --value '{message}' --roll-size 1KB ${flag}`;
+    const all = numbered(1, 2000, '').map((line) => line.trim());
+    await box.sh(`${roll('100')}; ${once()}; ${roll('101 2000')}; ${once()}`);
+    expect(box.messages('out')).toEqual(all);
+    expect((await box.sh("logkit tail --once 'a.log*'")).messages).toEqual(all);
+  });
+});
