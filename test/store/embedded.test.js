@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import {
   chmodSync,
   cpSync,
@@ -106,4 +107,21 @@ test.concurrent('a store of version 1 opens, and its keys still collapse a repla
   expect((await box.sh('logkit store list')).records).toMatchObject([{ source: 'app', events: 3 }]);
   expect((await box.sh('logkit query --exit-status --count absent')).status).toBe(1);
   expect((await box.sh('logkit query --stats --source app')).stderr).toContain('no window results');
+});
+
+test.for([
+  [20, 4e6],
+  [1000, 1e5],
+])('%i records of %i bytes are compacted and given back', async ([count, size], { box, expect }) => {
+  for (let at = 0; at < count; at++) box.append('a.json', [event(START + at, randomBytes(size / 2).toString('hex'))]);
+  const job = await box.sh(`export LOGKIT_STORE=store; logkit to-store a.json && logkit store compact &&
+    logkit query --oldest-first | cmp - a.json && logkit query -c nosuchword`);
+  expect(job).toMatchObject({ status: 0, stdout: '0\n' });
+  expect(filesIn(box, '.tsv')).toEqual([]);
+});
+
+test('a table with one row group of 80 MB, as version 1 could write, is read', async ({ box, expect }) => {
+  cpSync(`${ROOT}/test/fixtures/store-v1-long-records`, box.path('store'), { recursive: true });
+  const job = await box.sh('logkit query --store store | wc -lc; logkit query --store store -c record7');
+  expect(job.stdout.trim().split(/\s+/).map(Number)).toEqual([20, expect.closeTo(8e7, -4), 1]);
 });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { syncFolder } from '../../base/durable.ts';
 import { errorCode } from '../../base/errors.ts';
 import type { Report } from '../../base/report.ts';
-import { Engine, KEY, rowsIn } from './engine.ts';
+import { Engine, KEY, OutOfMemory, rowsIn } from './engine.ts';
 import {
   arrivalAt,
   checksumOf,
@@ -18,7 +18,7 @@ import {
   Vanished,
   withFiles,
 } from './layout.ts';
-import { nextMerge, type Occasion } from './plan.ts';
+import { nextMerge, type Occasion, weightOf } from './plan.ts';
 
 /** Merges what is due in some partitions of a source. Any number of processes can do so at once, or be killed at it. */
 export async function compact(
@@ -31,6 +31,7 @@ export async function compact(
   // One thread keeps the rows in order, and leaves the other cores to writers and readers.
   const engine = await Engine.start(1, join(source, TEMPORARY + nonce()));
   const damaged = new Set<string>();
+  let most: number | undefined;
   const mergeOnce = async (partition: Partition, listed: StoreFile[]) => {
     signal?.throwIfAborted();
     const files = nextMerge(
@@ -38,13 +39,21 @@ export async function compact(
       listed.filter(({ path }) => !damaged.has(path)),
       occasion,
       Date.now(),
+      most,
     );
     for (const file of files) if (!(await isSound(file, report))) damaged.add(file.path);
-    if (files.length > 0 && !files.some(({ path }) => damaged.has(path))) await merge(engine, partition, files, signal);
-    return files.length > 0;
+    if (files.length === 0 || files.some(({ path }) => damaged.has(path))) return files.length > 0;
+    try {
+      await merge(engine, partition, files, signal);
+    } catch (error) {
+      if (!(error instanceof OutOfMemory)) throw error;
+      most = files.reduce((sum, file) => sum + weightOf(file), 0) / 2;
+    }
+    return true;
   };
   try {
     for (const partition of partitions) {
+      most = undefined;
       // What arrives meanwhile is left for the next time, or a busy writer would keep this going for ever.
       const latest = arrivalAt(Date.now() + 1);
       const before = (files: StoreFile[]) => files.filter(({ arrival }) => arrival < latest);
@@ -69,7 +78,8 @@ async function merge(engine: Engine, { path }: Partition, files: StoreFile[], si
     ) TO $target (FORMAT parquet, PARQUET_VERSION v2, COMPRESSION zstd, COMPRESSION_LEVEL 1, USE_TMP_FILE false,
       ROW_GROUP_SIZE ${Math.ceil(GROUP_RAW / rawPerRow)})`;
   try {
-    const rows = Number((await engine.rows({ sql, values: { ...values, target: temporary }, files, signal }))[0]![0]);
+    const statement = { sql, values: { ...values, target: temporary }, files, signal, divisible: files.length > 1 };
+    const rows = Number((await engine.rows(statement))[0]![0]);
     const file = await open(temporary);
     await file.sync().finally(() => file.close());
     const name = fileName({

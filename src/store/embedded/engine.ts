@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { tmpdir } from 'node:os';
+import { tmpdir, totalmem } from 'node:os';
 import { join } from 'node:path';
 import type { DuckDBConnection, DuckDBInstance, JS } from '@duckdb/node-api';
 import { reason, Trouble } from '../../base/errors.ts';
@@ -9,6 +9,11 @@ import { nonce, type StoreFile, Vanished } from './layout.ts';
 
 export class EngineMissing extends Trouble {}
 
+/** A `divisible` statement did not fit. Its caller asks again with fewer files. */
+export class OutOfMemory extends Trouble {}
+
+const USUAL_MEMORY = 400 * MiB;
+
 export interface Statement {
   /** Made of constants and numbers only. Paths and users' texts are in `values`. */
   sql: string;
@@ -16,6 +21,8 @@ export interface Statement {
   /** Those that it reads. */
   files: readonly StoreFile[];
   signal?: AbortSignal | undefined;
+  /** Whether the work can be done in smaller parts. If not, it gets the memory that it needs. */
+  divisible?: boolean;
 }
 
 type DuckDB = typeof import('@duckdb/node-api');
@@ -35,6 +42,7 @@ function load(): DuckDB {
 /** DuckDB, in memory, as the reader and writer of Parquet. */
 export class Engine {
   private readonly running = new Map<DuckDBConnection, Promise<unknown>>();
+  private memory = USUAL_MEMORY;
 
   private constructor(
     private readonly duckdb: DuckDB,
@@ -48,14 +56,28 @@ export class Engine {
       autoinstall_known_extensions: 'false',
       autoload_known_extensions: 'false',
       enable_external_file_cache: 'false',
-      memory_limit: '400MiB',
+      memory_limit: `${USUAL_MEMORY / MiB}MiB`,
       temp_directory: spill,
       threads: String(threads),
     });
     return new Engine(duckdb, instance);
   }
 
-  async rows({ sql, values = {}, files, signal }: Statement): Promise<JS[][]> {
+  /** A row group of very long records cannot be read in parts, so the limit on memory doubles until it fits. */
+  async rows(statement: Statement): Promise<JS[][]> {
+    for (;;) {
+      const tried = this.memory;
+      try {
+        return await this.run(statement);
+      } catch (error) {
+        if (!(error instanceof OutOfMemory) || statement.divisible || 2 * tried > totalmem()) throw error;
+        this.memory = Math.max(this.memory, 2 * tried);
+        await this.run({ sql: `SET memory_limit = '${this.memory / MiB}MiB'`, files: [] });
+      }
+    }
+  }
+
+  private async run({ sql, values = {}, files, signal }: Statement): Promise<JS[][]> {
     const connection = await this.instance.connect();
     const interrupt = () => connection.interrupt();
     signal?.addEventListener('abort', interrupt);
@@ -71,7 +93,9 @@ export class Engine {
     } catch (error) {
       signal?.throwIfAborted();
       if (files.some(({ path }) => !existsSync(path))) throw new Vanished();
-      throw new Trouble(`DuckDB failed on ${files[0]?.path}: ${reason(error).split('\n')[0]}`);
+      const [problem = ''] = reason(error).split('\n');
+      const Failure = problem.includes('Out of Memory') ? OutOfMemory : Trouble;
+      throw new Failure(`DuckDB failed on ${files[0]?.path}: ${problem}`);
     } finally {
       signal?.removeEventListener('abort', interrupt);
       this.running.delete(connection);

@@ -7,6 +7,8 @@ export type Occasion = 'running' | 'settling' | 'all';
 
 /** The most that one merge takes in, before compression. A larger hour keeps several tables. */
 const MOST_RAW = 512 * MiB;
+/** DuckDB works on 2,048 rows at a time, however long they are. Files of long rows fill a merge this much sooner. */
+const LONG_ROWS = { bytes: 4 * KiB, weight: 16 };
 /** A lone segment smaller than this is quicker to read as it is, and would save little. */
 const LEAST_RAW = 32 * KiB;
 const MOST_FILES = 1000;
@@ -18,6 +20,8 @@ const PAUSE_MS = 5000;
 const CLOSED_MS = 300_000;
 
 const rawOf = (files: readonly StoreFile[]) => files.reduce((sum, { raw }) => sum + raw, 0);
+export const weightOf = ({ raw, rows }: StoreFile): number =>
+  raw * (raw > rows * LONG_ROWS.bytes ? LONG_ROWS.weight : 1);
 const idleFor = (files: readonly StoreFile[], now: number) =>
   now - files.reduce((latest, file) => Math.max(latest, arrivedAt(file)), 0);
 
@@ -31,6 +35,7 @@ export function nextMerge(
   files: readonly StoreFile[],
   occasion: Occasion,
   now: number,
+  most = MOST_RAW,
 ): StoreFile[] {
   const segments = files.filter(({ kind }) => kind === 'segment');
   const whole = occasion === 'all' || isClosed(partition, files, now);
@@ -38,13 +43,14 @@ export function nextMerge(
   if (!whole && segments.length < due.files && rawOf(segments) < due.raw) return [];
 
   const chosen: StoreFile[] = [];
-  let raw = 0;
+  let [raw, weight] = [0, 0];
   for (const file of [...segments, ...files.filter(({ kind }) => kind === 'table').sort((a, b) => a.raw - b.raw)]) {
     // A table waits until the rest is half its size, so that a row is rewritten only a few times in its hour.
     const worthIt = whole || file.kind === 'segment' || file.raw <= 2 * raw;
-    if (!worthIt || chosen.length === MOST_FILES || (raw > 0 && raw + file.raw > MOST_RAW)) break;
+    if (!worthIt || chosen.length === MOST_FILES || (raw > 0 && weight + weightOf(file) > most)) break;
     chosen.push(file);
     raw += file.raw;
+    weight += weightOf(file);
   }
   if (chosen.length > 1) return chosen;
   return chosen[0]?.kind === 'segment' && (occasion === 'all' || raw >= LEAST_RAW) ? chosen : [];
