@@ -57,7 +57,7 @@ writeFileSync('dist/commands.json', JSON.stringify(commands));
 
 execFileSync(process.execPath, ['scripts/precompile.cjs'], { input: '2026-01-01 10:00:00 ERROR failed ms=1\n' });
 
-await build({ ...common, entryPoints: ['src/cli/man.ts'] });
+await build({ ...common, entryPoints: ['src/cli/manual/man.ts'] });
 mkdirSync('man', { recursive: true });
 await createRequire(import.meta.url)('../dist/man.cjs').writeManPages('man');
 rmSync('dist/man.cjs');

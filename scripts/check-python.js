@@ -14,7 +14,7 @@ const checks = [
   ['ruff', 'check', '--no-cache', ...(write ? ['--fix'] : [])],
   ['mypy', '--python-executable', join(pyspark(), 'python'), '--cache-dir', join(CACHE, 'mypy'), '.'],
 ];
-const cwd = fileURLToPath(new URL('../src/spark/job', import.meta.url));
+const cwd = fileURLToPath(new URL('../src/store/spark/job', import.meta.url));
 const failed = checks.filter(
   ([tool, ...args]) => spawnSync(join(tools, tool), args, { cwd, stdio: 'inherit' }).status !== 0,
 );

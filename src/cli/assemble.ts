@@ -1,7 +1,7 @@
 import { Trouble } from '../base/errors.ts';
-import type { Part } from '../pipe/contracts.ts';
-import { reviveDeadLetters } from '../pipe/dead-letter.ts';
-import { textSink } from '../pipe/stdio.ts';
+import type { Part } from '../delivery/contracts.ts';
+import { reviveDeadLetters } from '../delivery/sinks/dead-letters.ts';
+import { textSink } from '../delivery/standard-output.ts';
 import type { Call, Command } from './declaration.ts';
 
 /** Builds a command's part of a pipeline, and applies the flags that every command of its kind has. */
@@ -13,7 +13,7 @@ export async function assemble(command: Command, call: Call): Promise<Part> {
   part.confirms ||= confirm === true || noConfirm === true;
   if (command.kind === 'sink') part.stages = [reviveDeadLetters(), ...(part.stages ?? [])];
   if (!part.sink && command.kind !== 'summary' && (output === 'text' || (output === 'auto' && call.terminal))) {
-    const { recordView } = await import('../output/record-view.ts');
+    const { recordView } = await import('./terminal/record-view.ts');
     part.sink = textSink(await recordView());
   }
   return part;

@@ -1,6 +1,6 @@
 import { Trouble } from '../base/errors.ts';
 import type { Report } from '../base/report.ts';
-import type { Part } from '../pipe/contracts.ts';
+import type { Part } from '../delivery/contracts.ts';
 
 /** One flag. Its key in `flags` gives its name: `maxLines` is `--max-lines`. */
 export interface Flag<Value> {

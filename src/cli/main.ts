@@ -2,11 +2,11 @@ import { readFileSync } from 'node:fs';
 import { OutputClosed, reason, Trouble } from '../base/errors.ts';
 import { packagePath } from '../base/paths.ts';
 import { Report } from '../base/report.ts';
-import { runParts } from '../pipe/runner.ts';
-import { catchSignals } from '../pipe/signals.ts';
-import { print, stdoutIsTerminal } from '../pipe/stdio.ts';
+import { runParts } from '../delivery/runner.ts';
+import { catchSignals } from '../delivery/signals.ts';
+import { print, stdoutIsTerminal } from '../delivery/standard-output.ts';
 import { assemble } from './assemble.ts';
-import { byKind, HEADLINE, TAGLINE } from './manual.ts';
+import { byKind, HEADLINE, TAGLINE } from './manual/wording.ts';
 import { parseCall } from './parse.ts';
 import { loadAllCommands, loadCommand } from './registry.ts';
 

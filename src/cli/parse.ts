@@ -1,8 +1,8 @@
 import { Help, Option, Command as Parser } from 'commander';
 import { Trouble } from '../base/errors.ts';
 import type { Call, Command } from './declaration.ts';
-import { flagsOf } from './flags.ts';
-import { describeFlag, paragraphs } from './manual.ts';
+import { flagsOf } from './flags/common.ts';
+import { describeFlag, paragraphs } from './manual/wording.ts';
 
 function parserFor(command: Command, typed: [string, string][] = []): Parser {
   const parser = new Parser(`logkit ${command.name}`)

@@ -1,10 +1,10 @@
 import { hostname } from 'node:os';
 import { Trouble } from '../base/errors.ts';
 import { defineCommand, nonEmpty, toggle, value } from '../cli/declaration.ts';
-import { FILES, KIND_FLAGS } from '../cli/flags.ts';
-import { fileSource } from '../files/inputs.ts';
-import { constantsStage } from '../transform/constants.ts';
-import { fullHostname, outwardAddress } from '../transform/host.ts';
+import { FILES, KIND_FLAGS } from '../cli/flags/common.ts';
+import { fileSource } from '../input/file-arguments.ts';
+import { constantsStage } from '../transforms/constants.ts';
+import { fullHostname, outwardAddress } from '../transforms/host.ts';
 
 export default defineCommand({
   name: 'annotate-host',

@@ -1,12 +1,12 @@
 import { Trouble } from '../base/errors.ts';
 import { defineCommand, nonEmpty, pair, repeated, toggle, value } from '../cli/declaration.ts';
-import { FILES, KIND_FLAGS, zoneFlags } from '../cli/flags.ts';
-import { Selector } from '../expression/selector.ts';
-import { parseFilter } from '../expression/syntax.ts';
-import { Template } from '../expression/template.ts';
-import { fileSource } from '../files/inputs.ts';
-import { AnnotateStage, type Edit } from '../transform/annotate.ts';
-import { constantsStage } from '../transform/constants.ts';
+import { FILES, KIND_FLAGS, zoneFlags } from '../cli/flags/common.ts';
+import { fileSource } from '../input/file-arguments.ts';
+import { Selector } from '../language/filter/selector.ts';
+import { parseFilter } from '../language/filter/syntax.ts';
+import { Template } from '../language/template.ts';
+import { AnnotateStage, type Edit } from '../transforms/annotate.ts';
+import { constantsStage } from '../transforms/constants.ts';
 
 const keyed =
   (kind: 'timestamp' | 'uuid' | 'drop') =>

@@ -1,10 +1,10 @@
 import { Trouble } from '../base/errors.ts';
 import { parseSize, within } from '../base/units.ts';
-import { openQueue } from '../buffer/queue.ts';
 import { defineCommand, value } from '../cli/declaration.ts';
-import { KIND_FLAGS, stateFlags } from '../cli/flags.ts';
-import { recordView } from '../output/record-view.ts';
-import { textSink } from '../pipe/stdio.ts';
+import { KIND_FLAGS, stateFlags } from '../cli/flags/common.ts';
+import { recordView } from '../cli/terminal/record-view.ts';
+import { openQueue } from '../delivery/buffer/queue.ts';
+import { textSink } from '../delivery/standard-output.ts';
 
 export default defineCommand({
   name: 'buffer',

@@ -1,7 +1,7 @@
 import { Trouble } from '../base/errors.ts';
-import { COMPLETIONS } from '../cli/completion.ts';
 import { defineCommand } from '../cli/declaration.ts';
-import { print } from '../pipe/stdio.ts';
+import { COMPLETIONS } from '../cli/manual/completion.ts';
+import { print } from '../delivery/standard-output.ts';
 
 const SHELLS = Object.keys(COMPLETIONS) as (keyof typeof COMPLETIONS)[];
 

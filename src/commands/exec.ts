@@ -1,6 +1,6 @@
 import { parseDuration, within } from '../base/units.ts';
 import { defineCommand, nonEmpty, toggle, value } from '../cli/declaration.ts';
-import { execSource } from '../exec/source.ts';
+import { execSource } from '../connectors/exec/source.ts';
 
 export default defineCommand({
   name: 'exec',

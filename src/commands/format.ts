@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { defineCommand } from '../cli/declaration.ts';
-import { FILES, KIND_FLAGS, zoneFlags } from '../cli/flags.ts';
-import { Template } from '../expression/template.ts';
-import { fileSource } from '../files/inputs.ts';
-import { recordView } from '../output/record-view.ts';
-import { templateView } from '../output/template-view.ts';
-import { textSink } from '../pipe/stdio.ts';
+import { FILES, KIND_FLAGS, zoneFlags } from '../cli/flags/common.ts';
+import { recordView } from '../cli/terminal/record-view.ts';
+import { templateView } from '../cli/terminal/template-view.ts';
+import { textSink } from '../delivery/standard-output.ts';
+import { fileSource } from '../input/file-arguments.ts';
+import { Template } from '../language/template.ts';
 
 export default defineCommand({
   name: 'format',

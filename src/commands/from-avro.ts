@@ -1,9 +1,9 @@
-import { COMPRESSIONS, parseAddress } from '../avro/protocol.ts';
 import { Trouble } from '../base/errors.ts';
 import { parseSize, within } from '../base/units.ts';
 import { choice, defineCommand, nonEmpty, value } from '../cli/declaration.ts';
-import { stateFlags } from '../cli/flags.ts';
-import { parseEncoding } from '../files/cut.ts';
+import { stateFlags } from '../cli/flags/common.ts';
+import { COMPRESSIONS, parseAddress } from '../connectors/avro/protocol.ts';
+import { parseEncoding } from '../connectors/files/line-cutter.ts';
 
 export default defineCommand({
   name: 'from-avro',
@@ -46,7 +46,7 @@ logkit buffer next to answer through an outage.`,
     if (flags.tlsCa && !flags.tlsCert) throw new Trouble('--tls-ca needs --tls-cert and --tls-key');
     const [{ readTls }, { AvroSource }] = await Promise.all([
       import('../base/credentials.ts'),
-      import('../avro/source.ts'),
+      import('../connectors/avro/source.ts'),
     ]);
     const options = { ...flags, tls: readTls(flags) };
     return { source: await AvroSource.open(options, report) };

@@ -1,9 +1,9 @@
 import { Trouble } from '../base/errors.ts';
-import { parseTime } from '../base/time.ts';
 import { parseDuration, within } from '../base/units.ts';
 import { choice, defineCommand, list, nonEmpty, toggle, value } from '../cli/declaration.ts';
-import { kafkaFlags, retryFlags, stateFlags, zoneFlags } from '../cli/flags.ts';
-import { isTopicName, kafkaSettings, TOPIC_RULE } from '../kafka/settings.ts';
+import { kafkaFlags, retryFlags, stateFlags, zoneFlags } from '../cli/flags/common.ts';
+import { isTopicName, kafkaSettings, TOPIC_RULE } from '../connectors/kafka/settings.ts';
+import { parseTime } from '../reading/time/instants.ts';
 
 function topic(name: string): string {
   if (!isTopicName(name)) throw new Trouble(TOPIC_RULE);
@@ -65,7 +65,7 @@ they were read are reported, and make the exit status 1.`,
     const usual = terminal && !flags.once && !flags.group ? 'end' : 'beginning';
     const from = flags.since ? parseTime(flags.since, flags.tz) : (flags.from ?? usual);
     const [settings, topics] = [kafkaSettings(flags), [...new Set(flags.topic)]];
-    const { KafkaSource } = await import('../kafka/source.ts');
+    const { KafkaSource } = await import('../connectors/kafka/consume/source.ts');
     return { source: new KafkaSource({ ...flags, settings, topics, from }, report) };
   },
 });

@@ -4,7 +4,7 @@ import { buffer } from 'node:stream/consumers';
 import { reason, Trouble } from '../base/errors.ts';
 import { formatSize, MiB } from '../base/units.ts';
 import { defineCommand, nonEmpty, pair, repeated, value } from '../cli/declaration.ts';
-import { print } from '../pipe/stdio.ts';
+import { print } from '../delivery/standard-output.ts';
 
 const MAX_SIZE = MiB;
 
@@ -33,7 +33,7 @@ The file is UTF-8, of up to 1 MiB, with up to 200 components of a kind. Variable
 at the import. Passwords and key stores of Kafka and Avro never go into the script.`,
   },
   async run({ args: [file = ''], flags, report }) {
-    const { importAgent } = await import('../flume/script.ts');
+    const { importAgent } = await import('../pipelines/flume/script.ts');
     const bytes = await buffer(createReadStream(file, { end: MAX_SIZE })).catch((error) => {
       throw new Trouble(`cannot read ${file}: ${reason(error)}`);
     });

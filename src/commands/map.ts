@@ -1,10 +1,10 @@
 import { Trouble } from '../base/errors.ts';
 import { statePath } from '../base/paths.ts';
 import { defineCommand, nonEmpty, pair, repeated, value } from '../cli/declaration.ts';
-import { deadLetterFlags, FILES, KIND_FLAGS } from '../cli/flags.ts';
-import { look } from '../files/disk.ts';
-import { fileSource } from '../files/inputs.ts';
-import { reviveDeadLetters } from '../pipe/dead-letter.ts';
+import { deadLetterFlags, FILES, KIND_FLAGS } from '../cli/flags/common.ts';
+import { reviveDeadLetters } from '../delivery/sinks/dead-letters.ts';
+import { fileSource } from '../input/file-arguments.ts';
+import { look } from '../input/finding/disk-file.ts';
 
 export default defineCommand({
   name: 'map',
@@ -48,8 +48,8 @@ again, move that file aside and give it as input. The function may see a record 
     const own = look(deadPath)?.key;
     if (own && files.some((file) => look(file)?.key === own))
       throw new Trouble(`${deadPath} is both an input and the dead-letter file. Move it aside first.`);
-    const { inlineMapper, loadMapper } = await import('../transform/map-module.ts');
-    const { MapStage } = await import('../transform/map.ts');
+    const { inlineMapper, loadMapper } = await import('../transforms/map-module.ts');
+    const { MapStage } = await import('../transforms/map.ts');
     const mapper = await (path ? loadMapper(path, Object.fromEntries(flags.option)) : inlineMapper(flags.eval!));
     return {
       source: fileSource(files, { raw: flags.raw, report }),

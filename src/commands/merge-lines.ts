@@ -2,10 +2,10 @@ import { Trouble } from '../base/errors.ts';
 import { compileRegex } from '../base/regex.ts';
 import { parseCount, parseDuration, parseSize, within } from '../base/units.ts';
 import { choice, defineCommand, list, nonEmpty, oneOf, value } from '../cli/declaration.ts';
-import { FILES, KIND_FLAGS } from '../cli/flags.ts';
-import { fileSource } from '../files/inputs.ts';
-import { ROLES } from '../multiline/rules.ts';
-import { mergeStages, PRESETS } from '../multiline/stages.ts';
+import { FILES, KIND_FLAGS } from '../cli/flags/common.ts';
+import { fileSource } from '../input/file-arguments.ts';
+import { ROLES } from '../reading/events/rules.ts';
+import { mergeStages, PRESETS } from '../reading/events/stages.ts';
 
 export default defineCommand({
   name: 'merge-lines',

@@ -1,13 +1,13 @@
 import { Trouble } from '../base/errors.ts';
 import { choice, defineCommand, nonEmpty, toggle, value } from '../cli/declaration.ts';
-import { eventFlags, FILES, KIND_FLAGS, zoneFlags } from '../cli/flags.ts';
-import { parseFlags, parseOptions } from '../cli/parse-flags.ts';
-import { fileSource } from '../files/inputs.ts';
-import { CsvStage } from '../parse/csv.ts';
-import { regexFormat } from '../parse/layout.ts';
-import { FORMAT_NAMES } from '../parse/line-parser.ts';
-import { MAX_PAIRS } from '../parse/pairs.ts';
-import { ParseStage } from '../parse/parse-stage.ts';
+import { eventFlags, FILES, KIND_FLAGS, zoneFlags } from '../cli/flags/common.ts';
+import { parseFlags, parseOptions } from '../cli/flags/reading.ts';
+import { fileSource } from '../input/file-arguments.ts';
+import { CsvStage } from '../reading/decode/csv.ts';
+import { regexFormat } from '../reading/formats/layout.ts';
+import { FORMAT_NAMES } from '../reading/formats/line-parser.ts';
+import { MAX_PAIRS } from '../reading/formats/pairs.ts';
+import { ParseStage } from '../transforms/parse.ts';
 
 export default defineCommand({
   name: 'parse',

@@ -2,17 +2,17 @@ import { statSync } from 'node:fs';
 import { Trouble } from '../base/errors.ts';
 import { parseCount, within } from '../base/units.ts';
 import { defineCommand, nonEmpty, repeated, toggle, value } from '../cli/declaration.ts';
-import { FILES } from '../cli/flags.ts';
-import { summaryFlags, summaryInput, summaryPart } from '../cli/summary.ts';
-import { picked } from '../output/arrangements.ts';
-import { recordView } from '../output/record-view.ts';
-import { MAX_SHAPES } from '../patterns/miner.ts';
-import { isPlainLines } from '../patterns/plain-lines.ts';
-import { patternsStage } from '../patterns/stage.ts';
-import { TagStage } from '../patterns/tag-stage.ts';
-import { Batch } from '../pipe/batch.ts';
-import type { Source } from '../pipe/contracts.ts';
-import { textSink } from '../pipe/stdio.ts';
+import { FILES } from '../cli/flags/common.ts';
+import { summaryFlags, summaryInput, summaryPart } from '../cli/flags/summary.ts';
+import { picked } from '../cli/terminal/arrangements.ts';
+import { recordView } from '../cli/terminal/record-view.ts';
+import type { Source } from '../delivery/contracts.ts';
+import { textSink } from '../delivery/standard-output.ts';
+import { MAX_SHAPES } from '../questions/patterns/miner.ts';
+import { isPlainLines } from '../questions/patterns/plain-lines.ts';
+import { patternsStage } from '../questions/patterns/stage.ts';
+import { TagStage } from '../questions/patterns/tag-stage.ts';
+import { Batch } from '../records/batch.ts';
 
 /** Reads all of a source, before the pipeline starts. */
 const readAll = (source: Source | undefined, take: (batch: Batch) => void, stop = new AbortController().signal) =>

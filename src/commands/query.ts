@@ -1,17 +1,17 @@
 import { Trouble } from '../base/errors.ts';
-import { parseTimeRange } from '../base/time.ts';
 import { DURATION_UNITS, type Period, parseCount, parsePeriod } from '../base/units.ts';
 import { choice, defineCommand, list, toggle, value } from '../cli/declaration.ts';
-import { rangeFlags } from '../cli/flags.ts';
-import { storeFlags } from '../cli/store-flags.ts';
-import { type Expression, parseFilter } from '../expression/syntax.ts';
-import { Template } from '../expression/template.ts';
-import { rowsSink } from '../output/rows.ts';
-import { templateView } from '../output/template-view.ts';
-import { textSink } from '../pipe/stdio.ts';
+import { rangeFlags } from '../cli/flags/common.ts';
+import { storeFlags } from '../cli/flags/store.ts';
+import { rowsSink } from '../cli/terminal/rows.ts';
+import { templateView } from '../cli/terminal/template-view.ts';
+import { textSink } from '../delivery/standard-output.ts';
+import { type Expression, parseFilter } from '../language/filter/syntax.ts';
+import { Template } from '../language/template.ts';
+import { parseTimeRange } from '../reading/time/instants.ts';
 import { openStore } from '../store/open.ts';
-import { followed, keptWindows, querySource, records, total, totalsBy } from '../store/query-source.ts';
-import { checkSources, NoSource, type Query } from '../store/search.ts';
+import { followed, keptWindows, querySource, records, total, totalsBy } from '../store/search/query-source.ts';
+import { checkSources, NoSource, type Query } from '../store/search/search.ts';
 import { sourceName } from '../store/store.ts';
 
 const FOLLOWED_PAST = 10;

@@ -2,10 +2,10 @@ import { Trouble } from '../base/errors.ts';
 import { compileRegex } from '../base/regex.ts';
 import { escapeRegex } from '../base/text.ts';
 import { defineCommand, list, nonEmpty, oneOf, toggle } from '../cli/declaration.ts';
-import { FILES, KIND_FLAGS } from '../cli/flags.ts';
-import { fileSource } from '../files/inputs.ts';
-import { MASK_NAMES } from '../transform/masks.ts';
-import { maskStage, replaceStage } from '../transform/replace.ts';
+import { FILES, KIND_FLAGS } from '../cli/flags/common.ts';
+import { fileSource } from '../input/file-arguments.ts';
+import { MASK_NAMES } from '../transforms/masks.ts';
+import { maskStage, replaceStage } from '../transforms/replace.ts';
 
 export default defineCommand({
   name: 'replace',

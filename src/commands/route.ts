@@ -1,12 +1,12 @@
 import { Trouble } from '../base/errors.ts';
 import { parseDuration, within } from '../base/units.ts';
 import { type Call, choice, defineCommand, nonEmpty, repeated, toggle, value } from '../cli/declaration.ts';
-import { retryFlags, zoneFlags } from '../cli/flags.ts';
-import { balancing, copying, firstUp, type Wish } from '../compose/dealers.ts';
-import { Route } from '../compose/route.ts';
-import { Selector } from '../expression/selector.ts';
-import { parseFilter } from '../expression/syntax.ts';
-import { Batch } from '../pipe/batch.ts';
+import { retryFlags, zoneFlags } from '../cli/flags/common.ts';
+import { Selector } from '../language/filter/selector.ts';
+import { parseFilter } from '../language/filter/syntax.ts';
+import { balancing, copying, firstUp, type Wish } from '../pipelines/route/modes.ts';
+import { Route } from '../pipelines/route/route.ts';
+import { Batch } from '../records/batch.ts';
 
 const MAX_BRANCHES = 64;
 

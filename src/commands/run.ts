@@ -32,9 +32,9 @@ run in a second process.`,
     if ((pipeline === undefined) === (file === undefined))
       throw new Trouble("give one pipeline, in quotes or with -f FILE, as in: logkit run 'tail app.log | to-kafka'");
     if (file && statSync(file).size > MiB) throw new Trouble(`${file} is over 1 MiB. Is it a pipeline?`);
-    const { splitPipeline } = await import('../compose/words.ts');
-    const { runCommands } = await import('../compose/builder.ts');
-    const { orParentGone } = await import('../compose/helper.ts');
+    const { splitPipeline } = await import('../pipelines/run/words.ts');
+    const { runCommands } = await import('../pipelines/run/builder.ts');
+    const { orParentGone } = await import('../pipelines/run/helper.ts');
     const lists = splitPipeline(pipeline ?? readFileSync(file!, 'utf8'), file ?? 'the pipeline');
     // A young heap that stays small is swept often, which frees spent batches sooner. Measured on shipping: a fifth
     // less memory and no more CPU. Summaries and parsing are slower so.

@@ -1,8 +1,8 @@
 import { Trouble } from '../base/errors.ts';
 import { parseDuration, within } from '../base/units.ts';
 import { defineCommand, list, nonEmpty, repeated, value } from '../cli/declaration.ts';
-import { kafkaFlags } from '../cli/flags.ts';
-import { kafkaSettings } from '../kafka/settings.ts';
+import { kafkaFlags } from '../cli/flags/common.ts';
+import { kafkaSettings } from '../connectors/kafka/settings.ts';
 import { dataFolder } from '../server/data.ts';
 import { dataFlags } from '../server/flags.ts';
 import { defaultStore } from '../store/open.ts';

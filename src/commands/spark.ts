@@ -4,9 +4,9 @@ import { toNumber } from '../base/number.ts';
 import { parseCount, parseDuration, parsePeriod, within } from '../base/units.ts';
 import { Zone } from '../base/zone.ts';
 import { choice, defineCommand, list, nonEmpty, pair, repeated, toggle, value } from '../cli/declaration.ts';
-import { KIND_FLAGS, kafkaFlags, zoneFlags } from '../cli/flags.ts';
-import { isTopicName, TOPIC_RULE } from '../kafka/settings.ts';
-import { print } from '../pipe/stdio.ts';
+import { KIND_FLAGS, kafkaFlags, zoneFlags } from '../cli/flags/common.ts';
+import { isTopicName, TOPIC_RULE } from '../connectors/kafka/settings.ts';
+import { print } from '../delivery/standard-output.ts';
 import { sourceName } from '../store/store.ts';
 
 function topic(text: string): string {
@@ -108,8 +108,8 @@ how many there were. An outage of HBase is waited out. Run one job for each sour
     if (!store?.startsWith('hbase')) throw new Trouble('the job stores in HBase. Give --store hbase://HOST:PORT.');
     if (flags.brokers.length === 0 || flags.topic.length === 0 || flags.percentiles.length === 0)
       throw new Trouble('--brokers, --topic and --percentiles cannot be empty. Is a shell variable unset?');
-    const { planOf } = await import('../spark/plan.ts');
-    const { commandLine, runSubmit, submitCommand } = await import('../spark/submit.ts');
+    const { planOf } = await import('../store/spark/plan.ts');
+    const { commandLine, runSubmit, submitCommand } = await import('../store/spark/submit.ts');
     const command = await submitCommand(planOf({ ...flags, store }), flags);
     await (flags.dryRun ? print(`${commandLine(command)}\n`) : runSubmit(command, stop));
   },

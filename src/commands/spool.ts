@@ -2,9 +2,9 @@ import { resolve } from 'node:path';
 import { Trouble } from '../base/errors.ts';
 import { parseDuration, parseSize, within } from '../base/units.ts';
 import { choice, defineCommand, nonEmpty, repeated, toggle, value } from '../cli/declaration.ts';
-import { stateFlags } from '../cli/flags.ts';
-import { parseEncoding } from '../files/cut.ts';
-import { openSpool } from '../spool/source.ts';
+import { stateFlags } from '../cli/flags/common.ts';
+import { parseEncoding } from '../connectors/files/line-cutter.ts';
+import { openSpool } from '../connectors/files/spool/source.ts';
 
 export default defineCommand({
   name: 'spool',

@@ -3,13 +3,13 @@ import { Trouble } from '../base/errors.ts';
 import { toNumber } from '../base/number.ts';
 import { type Period, parseCount, parseDuration, parsePeriod, parseSize, within } from '../base/units.ts';
 import { defineCommand, list, nonEmpty, value } from '../cli/declaration.ts';
-import { FILES } from '../cli/flags.ts';
-import { summaryFlags, summaryInput, summaryPart } from '../cli/summary.ts';
-import { overTime } from '../output/arrangements.ts';
-import { columnsOf } from '../stats/groups.ts';
-import { STATS_DEFAULTS, statsStage } from '../stats/stage.ts';
-import { threadedSource } from '../stats/threaded-source.ts';
-import { lengthOf } from '../stats/windows.ts';
+import { FILES } from '../cli/flags/common.ts';
+import { summaryFlags, summaryInput, summaryPart } from '../cli/flags/summary.ts';
+import { overTime } from '../cli/terminal/arrangements.ts';
+import { threadedSource } from '../input/threads/threaded-source.ts';
+import { columnsOf } from '../questions/stats/groups.ts';
+import { STATS_DEFAULTS, statsStage } from '../questions/stats/stage.ts';
+import { lengthOf } from '../questions/stats/windows/windows.ts';
 
 function parsePercent(text: string): number {
   const percent = toNumber(text.replace(/^p/i, '')) ?? -1;

@@ -1,9 +1,9 @@
 import { Trouble } from '../base/errors.ts';
 import { formatDuration, formatSize, parseDuration, parseSize } from '../base/units.ts';
 import { choice, defineCommand, nonEmpty, repeated, value } from '../cli/declaration.ts';
-import { rewind, tailStatus } from '../files/status.ts';
-import { STATUS_VIEWS } from '../output/status-view.ts';
-import { print } from '../pipe/stdio.ts';
+import { STATUS_VIEWS } from '../cli/terminal/status-view.ts';
+import { rewind, tailStatus } from '../connectors/files/follow/status.ts';
+import { print } from '../delivery/standard-output.ts';
 
 export default defineCommand({
   name: 'status',

@@ -1,11 +1,11 @@
 import { Trouble } from '../base/errors.ts';
 import { formatSize } from '../base/units.ts';
 import { choice, defineCommand } from '../cli/declaration.ts';
-import { storeFlags } from '../cli/store-flags.ts';
-import { tableDrawer } from '../output/rows.ts';
-import { print } from '../pipe/stdio.ts';
+import { storeFlags } from '../cli/flags/store.ts';
+import { tableDrawer } from '../cli/terminal/rows.ts';
+import { print } from '../delivery/standard-output.ts';
 import { openStore } from '../store/open.ts';
-import { checkSources, sourceNames } from '../store/search.ts';
+import { checkSources, sourceNames } from '../store/search/search.ts';
 import { type SourceInfo, sourceName } from '../store/store.ts';
 
 const ACTIONS = ['list', 'compact', 'drop'];

@@ -1,9 +1,9 @@
 import { Trouble } from '../base/errors.ts';
 import { parseCount, parseDuration, parseSize, within } from '../base/units.ts';
 import { choice, defineCommand, nonEmpty, repeated, toggle, value } from '../cli/declaration.ts';
-import { stateFlags } from '../cli/flags.ts';
-import { parseEncoding } from '../files/cut.ts';
-import { openTail, TAIL_DEFAULTS } from '../files/tail.ts';
+import { stateFlags } from '../cli/flags/common.ts';
+import { openTail, TAIL_DEFAULTS } from '../connectors/files/follow/tail.ts';
+import { parseEncoding } from '../connectors/files/line-cutter.ts';
 
 export default defineCommand({
   name: 'tail',

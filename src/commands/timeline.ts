@@ -1,15 +1,15 @@
-import { parseTimeRange } from '../base/time.ts';
 import { formatSize, parseDuration } from '../base/units.ts';
 import { defineCommand, value } from '../cli/declaration.ts';
-import { eventFlags, KIND_FLAGS, rangeFlags } from '../cli/flags.ts';
-import { parseOptions, seekFlags, timeFlags } from '../cli/parse-flags.ts';
-import { highlightsOf } from '../expression/highlights.ts';
-import { Selector } from '../expression/selector.ts';
-import { parseFilter } from '../expression/syntax.ts';
-import { recordView, showsText } from '../output/record-view.ts';
-import { textSink } from '../pipe/stdio.ts';
-import { timelineSource } from '../timeline/merge.ts';
-import { MAX_HELD } from '../timeline/sorter.ts';
+import { eventFlags, KIND_FLAGS, rangeFlags } from '../cli/flags/common.ts';
+import { parseOptions, seekFlags, timeFlags } from '../cli/flags/reading.ts';
+import { recordView, showsText } from '../cli/terminal/record-view.ts';
+import { textSink } from '../delivery/standard-output.ts';
+import { highlightsOf } from '../language/filter/highlights.ts';
+import { Selector } from '../language/filter/selector.ts';
+import { parseFilter } from '../language/filter/syntax.ts';
+import { timelineSource } from '../questions/timeline/merge.ts';
+import { MAX_HELD } from '../questions/timeline/sorter.ts';
+import { parseTimeRange } from '../reading/time/instants.ts';
 
 export default defineCommand({
   name: 'timeline',

@@ -1,7 +1,7 @@
-import { COMPRESSIONS, MAX_EVENTS, parseAddress } from '../avro/protocol.ts';
 import { parseCount, parseDuration, within } from '../base/units.ts';
 import { choice, defineCommand, value } from '../cli/declaration.ts';
-import { kafkaFlags, retryFlags } from '../cli/flags.ts';
+import { kafkaFlags, retryFlags } from '../cli/flags/common.ts';
+import { COMPRESSIONS, MAX_EVENTS, parseAddress } from '../connectors/avro/protocol.ts';
 
 const { tls, tlsCa, tlsCert, tlsKey } = kafkaFlags;
 
@@ -51,7 +51,7 @@ the command at its start.`,
   async build({ args, flags, report }) {
     const [{ readTls }, { AvroSink }] = await Promise.all([
       import('../base/credentials.ts'),
-      import('../avro/sink.ts'),
+      import('../connectors/avro/sink.ts'),
     ]);
     const secure = readTls(flags) ?? (flags.tls ? {} : undefined);
     const options = {

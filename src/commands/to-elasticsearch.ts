@@ -1,9 +1,9 @@
 import { Trouble } from '../base/errors.ts';
 import { parseDuration, parseSize, within } from '../base/units.ts';
 import { choice, defineCommand, list, nonEmpty, type Values, value } from '../cli/declaration.ts';
-import { deadLetterFlags, FILES, KIND_FLAGS, kafkaFlags, retryFlags, zoneFlags } from '../cli/flags.ts';
-import { Template } from '../expression/template.ts';
-import { fileSource } from '../files/inputs.ts';
+import { deadLetterFlags, FILES, KIND_FLAGS, kafkaFlags, retryFlags, zoneFlags } from '../cli/flags/common.ts';
+import { fileSource } from '../input/file-arguments.ts';
+import { Template } from '../language/template.ts';
 
 const template = (text: string) => Template.parse(nonEmpty(text));
 
@@ -96,7 +96,7 @@ ends the command if nothing has been stored yet.`,
     const urls = flags.url.map(parseUrl);
     if (urls.length === 0) throw new Trouble('--url is empty. Is a shell variable unset?');
     const { readTls } = await import('../base/credentials.ts');
-    const { ElasticsearchSink } = await import('../elasticsearch/sink.ts');
+    const { ElasticsearchSink } = await import('../connectors/elasticsearch/sink.ts');
     const tls = readTls(flags);
     if (tls && urls.some(({ protocol }) => protocol !== 'https:'))
       throw new Trouble('the --tls flags need an https --url');

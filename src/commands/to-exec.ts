@@ -1,8 +1,8 @@
 import { parseDuration, parseSize, within } from '../base/units.ts';
 import { defineCommand, nonEmpty, value } from '../cli/declaration.ts';
-import { zoneFlags } from '../cli/flags.ts';
-import { ExecSink } from '../exec/sink.ts';
-import { Template } from '../expression/template.ts';
+import { zoneFlags } from '../cli/flags/common.ts';
+import { ExecSink } from '../connectors/exec/sink.ts';
+import { Template } from '../language/template.ts';
 
 export default defineCommand({
   name: 'to-exec',

@@ -1,11 +1,11 @@
 import { Trouble } from '../base/errors.ts';
 import { parseCount, parseDuration, parseSize, within } from '../base/units.ts';
 import { defineCommand, nonEmpty, toggle, value } from '../cli/declaration.ts';
-import { deadLetterFlags, FILES, KIND_FLAGS, zoneFlags } from '../cli/flags.ts';
-import { Template } from '../expression/template.ts';
-import { look } from '../files/disk.ts';
-import { FileSink } from '../files/file-sink.ts';
-import { fileSource } from '../files/inputs.ts';
+import { deadLetterFlags, FILES, KIND_FLAGS, zoneFlags } from '../cli/flags/common.ts';
+import { FileSink } from '../connectors/files/write/file-sink.ts';
+import { fileSource } from '../input/file-arguments.ts';
+import { look } from '../input/finding/disk-file.ts';
+import { Template } from '../language/template.ts';
 
 export default defineCommand({
   name: 'to-file',

@@ -1,9 +1,9 @@
 import { choice, defineCommand, nonEmpty, pair, repeated, value } from '../cli/declaration.ts';
-import { deadLetterFlags, FILES, KIND_FLAGS, kafkaFlags, retryFlags, zoneFlags } from '../cli/flags.ts';
-import { Template } from '../expression/template.ts';
-import { fileSource } from '../files/inputs.ts';
-import { kafkaSettings } from '../kafka/settings.ts';
-import { KafkaSink } from '../kafka/sink.ts';
+import { deadLetterFlags, FILES, KIND_FLAGS, kafkaFlags, retryFlags, zoneFlags } from '../cli/flags/common.ts';
+import { KafkaSink } from '../connectors/kafka/produce/sink.ts';
+import { kafkaSettings } from '../connectors/kafka/settings.ts';
+import { fileSource } from '../input/file-arguments.ts';
+import { Template } from '../language/template.ts';
 
 const template = (text: string) => Template.parse(nonEmpty(text));
 

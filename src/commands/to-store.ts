@@ -1,7 +1,7 @@
 import { parseDuration, within } from '../base/units.ts';
 import { defineCommand, value } from '../cli/declaration.ts';
-import { deadLetterFlags, eventFlags, FILES, KIND_FLAGS, retryFlags, zoneFlags } from '../cli/flags.ts';
-import { storeFlags } from '../cli/store-flags.ts';
+import { deadLetterFlags, eventFlags, FILES, KIND_FLAGS, retryFlags, zoneFlags } from '../cli/flags/common.ts';
+import { storeFlags } from '../cli/flags/store.ts';
 import { filesInto } from '../store/file-origins.ts';
 import { openStore } from '../store/open.ts';
 import { StoreSink } from '../store/sink.ts';

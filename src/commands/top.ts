@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { Trouble } from '../base/errors.ts';
 import { defineCommand, toggle } from '../cli/declaration.ts';
-import { FILES } from '../cli/flags.ts';
-import { summaryFlags, summaryInput, summaryPart } from '../cli/summary.ts';
-import { rankedBy } from '../output/arrangements.ts';
-import { topStage } from '../stats/top.ts';
+import { FILES } from '../cli/flags/common.ts';
+import { summaryFlags, summaryInput, summaryPart } from '../cli/flags/summary.ts';
+import { rankedBy } from '../cli/terminal/arrangements.ts';
+import { topStage } from '../questions/top.ts';
 
 const MOST = 100_000;
 const USAGE = 'as in: logkit top 5 duration app.log';

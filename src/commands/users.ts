@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { Trouble } from '../base/errors.ts';
 import { choice, defineCommand, list, nonEmpty, repeated, toggle, value } from '../cli/declaration.ts';
-import { rowsSink } from '../output/rows.ts';
-import { Batch } from '../pipe/batch.ts';
-import { print, recordSink } from '../pipe/stdio.ts';
+import { rowsSink } from '../cli/terminal/rows.ts';
+import { print, recordSink } from '../delivery/standard-output.ts';
+import { Batch } from '../records/batch.ts';
 import { type Data, DataFile, dataFolder } from '../server/data.ts';
 import { dataFlags } from '../server/flags.ts';
 import { defaultStore } from '../store/open.ts';
@@ -83,9 +83,9 @@ A password comes from --password-file, else from LOGKIT_PASSWORD, else it is ask
     if (!rights && flags.token.length === 0 && (action === 'grant' || action === 'revoke'))
       throw new Trouble(`say what to ${action}, as in: logkit users ${action} ${name} --source payments`);
 
-    const users = await import('../server/users.ts');
-    const { hashPassword } = await import('../server/secrets.ts');
-    const { newPassword } = await import('../server/password-input.ts');
+    const users = await import('../server/accounts/users.ts');
+    const { hashPassword } = await import('../server/accounts/secrets.ts');
+    const { newPassword } = await import('../server/accounts/password-input.ts');
     const hash =
       action === 'add' || action === 'password' ? await hashPassword(await newPassword(flags.passwordFile, stop)) : '';
     const token = await file.change((data) => {

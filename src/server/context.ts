@@ -3,12 +3,12 @@ import type { TypeBoxTypeProvider } from '@fastify/type-provider-typebox';
 import { type TSchema, Type } from '@sinclair/typebox';
 import type { FastifyBaseLogger, FastifyInstance } from 'fastify';
 import type { Report } from '../base/report.ts';
-import type { Access } from './access.ts';
+import type { Access } from './accounts/access.ts';
 import type { DataFile } from './data.ts';
-import type { Intakes } from './intakes.ts';
-import type { Lanes } from './lanes.ts';
 import type { Settings } from './settings.ts';
 import { Problem } from './shapes.ts';
+import type { Intakes } from './sources/running-sources.ts';
+import type { Lanes } from './workers/workers.ts';
 
 export type App = FastifyInstance<Server, IncomingMessage, ServerResponse, FastifyBaseLogger, TypeBoxTypeProvider>;
 

@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from 'node:fs';
 import { chmod } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { makeFolder, replaceFile } from '../base/durable.ts';
+import { makeFolder, replaceFile } from '../base/disk/durable.ts';
+import { lock } from '../base/disk/lock.ts';
 import { errorCode } from '../base/errors.ts';
-import { lock } from '../base/lock.ts';
 import { statePath } from '../base/paths.ts';
 import { Refusal } from './refusal.ts';
 import type { Heading, Intake, ReportSpec, Token, User } from './shapes.ts';

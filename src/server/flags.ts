@@ -1,6 +1,6 @@
 // The flags that `serve` and `users` share.
 import { nonEmpty, value } from '../cli/declaration.ts';
-import { storeFlags } from '../cli/store-flags.ts';
+import { storeFlags } from '../cli/flags/store.ts';
 
 export const dataFlags = {
   ...storeFlags,

@@ -1,5 +1,5 @@
 import { Trouble } from '../base/errors.ts';
-import { FilterError } from '../expression/syntax.ts';
+import { FilterError } from '../language/filter/syntax.ts';
 import type { Problem } from './shapes.ts';
 
 /** Trouble with an HTTP status of its own. Any other `Trouble` is a 400. */

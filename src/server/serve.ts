@@ -2,17 +2,17 @@ import { once } from 'node:events';
 import { realpathSync, statSync } from 'node:fs';
 import type { AddressInfo } from 'node:net';
 import { join, resolve } from 'node:path';
-import { makeFolder } from '../base/durable.ts';
+import { makeFolder } from '../base/disk/durable.ts';
+import { lock } from '../base/disk/lock.ts';
 import { reason, Trouble } from '../base/errors.ts';
-import { lock } from '../base/lock.ts';
 import type { Report } from '../base/report.ts';
+import { needsSetup } from './accounts/account-routes.ts';
+import { newSecret } from './accounts/secrets.ts';
 import { buildApp } from './app.ts';
 import { DataFile, isRemote } from './data.ts';
-import { Intakes } from './intakes.ts';
-import { openLanes } from './lanes.ts';
-import { needsSetup } from './routes/account.ts';
-import { newSecret } from './secrets.ts';
 import type { Settings } from './settings.ts';
+import { Intakes } from './sources/running-sources.ts';
+import { openLanes } from './workers/workers.ts';
 
 export interface ServeOptions extends Omit<Settings, 'fence'> {
   listen: { host: string; port: number };

@@ -1,5 +1,5 @@
-import type { Fence } from '../files/fence.ts';
-import type { KafkaSettings } from '../kafka/settings.ts';
+import type { KafkaSettings } from '../connectors/kafka/settings.ts';
+import type { Fence } from '../input/finding/allowed-folders.ts';
 
 /** How the server was started. Lengths of time are in milliseconds. */
 export interface Settings {

@@ -1,8 +1,8 @@
 import type { Report } from '../base/report.ts';
-import { parseInstant } from '../base/time.ts';
 import { Zone } from '../base/zone.ts';
-import { EventCursor } from '../parse/event-cursor.ts';
-import type { Batch } from '../pipe/batch.ts';
+import { EventCursor } from '../reading/event.ts';
+import { parseInstant } from '../reading/time/instants.ts';
+import type { Batch } from '../records/batch.ts';
 
 /**
  * The commonest record: a log4j line from `tail`, with no field that could hold another time. Its first bracket must

@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import { realpathSync, statSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { Trouble } from '../base/errors.ts';
-import { type InputOptions, readRecords } from '../files/inputs.ts';
-import type { Source } from '../pipe/contracts.ts';
+import type { Source } from '../delivery/contracts.ts';
+import { type InputOptions, readRecords } from '../input/file-arguments.ts';
 import type { StoreSink } from './sink.ts';
 
 /**

@@ -1,6 +1,6 @@
 // What makes a record a row: its time and its key. The Spark job follows the same rules.
 import { createHash } from 'node:crypto';
-import { LogRecord } from '../pipe/record.ts';
+import { LogRecord } from '../records/record.ts';
 import type { NewRows } from './store.ts';
 
 export const KEY_BYTES = 16;

@@ -1,6 +1,6 @@
 import { Trouble } from '../base/errors.ts';
-import type { TimeRange } from '../base/time.ts';
-import type { Batch } from '../pipe/batch.ts';
+import type { TimeRange } from '../reading/time/instants.ts';
+import type { Batch } from '../records/batch.ts';
 
 export type Order = 'newest' | 'oldest';
 

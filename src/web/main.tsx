@@ -1,18 +1,18 @@
 import { render } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { Session, Sources, User } from '../server/shapes.ts';
-import { AccountPage } from './account.tsx';
+import { AccountPage } from './accounts/account.tsx';
+import { Login } from './accounts/login.tsx';
+import { UsersPage } from './accounts/users.tsx';
 import { api, LOGGED_OUT, useAction, useLoad } from './api.ts';
-import { DashboardPage } from './dashboard.tsx';
-import { DashboardsPage } from './dashboards.tsx';
-import { sentence } from './format.ts';
-import { Login } from './login.tsx';
-import { Button, Empty, Failure } from './parts.tsx';
+import { sentence } from './common/format.ts';
+import { Button, Empty, Failure } from './common/parts.tsx';
+import { DashboardPage } from './dashboards/dashboard.tsx';
+import { DashboardsPage } from './dashboards/dashboards.tsx';
 import { link, type Place, usePlace } from './place.ts';
-import { ReportPage } from './report-page.tsx';
-import { SearchPage } from './search.tsx';
-import { SourcesPage } from './sources.tsx';
-import { UsersPage } from './users.tsx';
+import { ReportPage } from './reports/report-page.tsx';
+import { SearchPage } from './search/search.tsx';
+import { SourcesPage } from './sources/sources.tsx';
 
 /** The pages that ask about one source. */
 function Explorer({ place: { page, params }, user }: { place: Place; user: User }) {

@@ -1,7 +1,7 @@
 import { hostname, networkInterfaces } from 'node:os';
 import { describe } from 'vitest';
 import { program } from '../../scripts/services/toolbox.js';
-import { flagsOf } from '../../src/cli/flags.ts';
+import { flagsOf } from '../../src/cli/flags/common.ts';
 import { loadAllCommands } from '../../src/cli/registry.ts';
 import { numbered, test } from '../support/sandbox.js';
 

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { Report } from '../../src/base/report.ts';
 import { Zone } from '../../src/base/zone.ts';
-import { EventCursor } from '../../src/parse/event-cursor.ts';
-import { Batch } from '../../src/pipe/batch.ts';
-import { LogRecord } from '../../src/pipe/record.ts';
+import { EventCursor } from '../../src/reading/event.ts';
+import { Batch } from '../../src/records/batch.ts';
+import { LogRecord } from '../../src/records/record.ts';
 import { compactKey, keyReader } from '../../src/store/embedded/key.ts';
 import { EventTimes } from '../../src/store/event-times.ts';
 import { identityOf } from '../../src/store/row.ts';

@@ -1,5 +1,5 @@
-import type { LogRecord } from '../../pipe/record.ts';
-import { FLAGS, VALUE_END, VALUE_ESCAPED, VALUE_START } from '../../pipe/scan.ts';
+import { FLAGS, VALUE_END, VALUE_ESCAPED, VALUE_START } from '../../records/kernels/json-scanner.ts';
+import type { LogRecord } from '../../records/record.ts';
 import { identityOf } from '../row.ts';
 import type { NewRows } from '../store.ts';
 

@@ -6,8 +6,8 @@ import { join } from 'node:path';
 import { errorCode, reason, Trouble } from '../../base/errors.ts';
 import type { Report } from '../../base/report.ts';
 import { plural } from '../../base/text.ts';
-import type { TimeRange } from '../../base/time.ts';
 import { DURATION_UNITS, MiB } from '../../base/units.ts';
+import type { TimeRange } from '../../reading/time/instants.ts';
 
 export const HOUR = DURATION_UNITS.h;
 

@@ -1,5 +1,5 @@
 // Rows as lines of text, as segments hold them: time, stream, position, digest and record, with tabs between.
-import { Batch } from '../../pipe/batch.ts';
+import { Batch } from '../../records/batch.ts';
 import type { StoredRows } from '../store.ts';
 import type { Key } from './key.ts';
 

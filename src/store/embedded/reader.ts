@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Report } from '../../base/report.ts';
-import type { TimeRange } from '../../base/time.ts';
+import type { TimeRange } from '../../reading/time/instants.ts';
 import type { Scan } from '../store.ts';
 import { type Engine, KEY, literalPath, rowsIn } from './engine.ts';
 import { GROUP_RAW, isSound, overlaps, type Partition, type StoreFile, withFiles } from './layout.ts';

@@ -1,9 +1,9 @@
 import { open, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { makeFolder, syncFolder } from '../../base/durable.ts';
+import { makeFolder, syncFolder } from '../../base/disk/durable.ts';
 import { errorCode, reason, Trouble } from '../../base/errors.ts';
 import type { Report } from '../../base/report.ts';
-import { LogRecord } from '../../pipe/record.ts';
+import { LogRecord } from '../../records/record.ts';
 import type { NewRows } from '../store.ts';
 import { type Key, keyReader } from './key.ts';
 import {

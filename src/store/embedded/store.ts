@@ -1,10 +1,10 @@
 import { readFile, rename, rm, stat } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { makeFolder, replaceFile, syncFolder } from '../../base/durable.ts';
+import { makeFolder, replaceFile, syncFolder } from '../../base/disk/durable.ts';
 import { errorCode, reason, Trouble } from '../../base/errors.ts';
 import type { Report } from '../../base/report.ts';
-import type { TimeRange } from '../../base/time.ts';
+import type { TimeRange } from '../../reading/time/instants.ts';
 import {
   ALL_TIME,
   type Arrivals,
@@ -16,13 +16,13 @@ import {
   type StoredRows,
   sourceName,
 } from '../store.ts';
-import { compact } from './compact.ts';
+import { compact } from './compaction/compact.ts';
+import { removeLeftovers, Upkeep } from './compaction/upkeep.ts';
 import { Engine } from './engine.ts';
 import { filesOf, HOUR, namesIn, nonce, PARTITIONS_AT_ONCE, partitionAt, partitionsOf, TEMPORARY } from './layout.ts';
 import { Reader } from './reader.ts';
 import { Scanner } from './scan.ts';
 import { segmentsOf, writeSegment } from './segment.ts';
-import { removeLeftovers, Upkeep } from './upkeep.ts';
 import { watchSource } from './watch.ts';
 
 const VERSION = 1;

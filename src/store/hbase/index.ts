@@ -2,8 +2,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Report } from '../../base/report.ts';
 import { formatDuration, MiB } from '../../base/units.ts';
-import { DeadLetters } from '../../pipe/dead-letter.ts';
-import { Outage } from '../../pipe/retry.ts';
+import { DeadLetters } from '../../delivery/sinks/dead-letters.ts';
+import { Outage } from '../../delivery/sinks/outage.ts';
 import { keysOf } from '../row.ts';
 import { ALL_TIME, type NewRows, type Scan, type SourceInfo, type Store, sourceName } from '../store.ts';
 import { Gateway, Unavailable } from './gateway.ts';

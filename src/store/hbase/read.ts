@@ -1,6 +1,6 @@
 // Reads a table of events in order of time, by merging its buckets.
 import { setMaxListeners } from 'node:events';
-import { Batch } from '../../pipe/batch.ts';
+import { Batch } from '../../records/batch.ts';
 import type { Scan, StoredRows } from '../store.ts';
 import { BUCKETS, olderThan, timeOfRow } from './layout.ts';
 import type { Entry, Span, Table } from './table.ts';

@@ -1,5 +1,5 @@
 // Reads the window results that the Spark job keeps for a source.
-import type { TimeRange } from '../../base/time.ts';
+import type { TimeRange } from '../../reading/time/instants.ts';
 import { END_OF_TIME } from '../row.ts';
 import type { Store } from '../store.ts';
 import { HBaseStore } from './index.ts';

@@ -1,0 +1,121 @@
+import {
+  closeSync,
+  fdatasync,
+  fstatSync,
+  ftruncateSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname } from 'node:path';
+import { promisify } from 'node:util';
+import { reason, Trouble } from '../errors.ts';
+import type { Report } from '../report.ts';
+import { plural } from '../text.ts';
+import { KiB } from '../units.ts';
+import { syncFolder } from './durable.ts';
+
+const NEWLINE = 0x0a;
+
+/** A file of lines that only grows. It opens on first use, and again if someone renames or deletes it. */
+export class AppendFile {
+  private fd: number | undefined;
+  private dirty = false;
+  private readonly newEntries = new Set<string>();
+  /** Syncs and closes, in order, so that no descriptor is closed under a sync. */
+  private settled: Promise<void> = Promise.resolve();
+
+  constructor(
+    readonly path: string,
+    private readonly report: Report,
+    private readonly mode = 0o666,
+  ) {}
+
+  /** Writes whole lines, or nothing. */
+  append(lines: Uint8Array | string): void {
+    try {
+      const { fd, size } = this.current();
+      this.dirty = true;
+      try {
+        writeFileSync(fd, lines);
+      } catch (error) {
+        if (fstatSync(fd).isFile()) ftruncateSync(fd, size);
+        throw error;
+      }
+    } catch (error) {
+      throw this.trouble(error);
+    }
+  }
+
+  /** Resolves once all appended so far would survive a power cut. */
+  sync(): Promise<void> {
+    const { fd, dirty } = this;
+    const folders = [...this.newEntries];
+    this.dirty = false;
+    this.newEntries.clear();
+    return this.inTurn(async () => {
+      if (fd !== undefined && dirty && fstatSync(fd).isFile()) await promisify(fdatasync)(fd);
+      for (const folder of folders) await syncFolder(folder);
+    });
+  }
+
+  /** Syncs and closes. A later `append` opens the path again. */
+  close(): Promise<void> {
+    const { fd } = this;
+    void this.sync();
+    this.fd = undefined;
+    return this.inTurn(async () => {
+      if (fd !== undefined) closeSync(fd);
+    });
+  }
+
+  private inTurn(step: () => Promise<void>): Promise<void> {
+    this.settled = this.settled.then(() => step().catch((error) => Promise.reject(this.trouble(error))));
+    // A failure stays in the chain, for every later sync to report.
+    this.settled.catch(() => {});
+    return this.settled;
+  }
+
+  private current(): { fd: number; size: number } {
+    const named = statSync(this.path, { throwIfNoEntry: false, bigint: true });
+    if (this.fd !== undefined) {
+      const open = fstatSync(this.fd, { bigint: true });
+      if (named?.ino === open.ino && named.dev === open.dev) return { fd: this.fd, size: Number(open.size) };
+      void this.close();
+    }
+    if (!named) {
+      const top = mkdirSync(dirname(this.path), { recursive: true }) ?? this.path;
+      for (let made = this.path; made.length >= top.length; made = dirname(made)) this.newEntries.add(dirname(made));
+    }
+    this.fd = openSync(this.path, 'a+', this.mode);
+    return { fd: this.fd, size: this.repair(this.fd) };
+  }
+
+  /** Deals with a last line that has no end, and returns the size of the file. */
+  private repair(fd: number): number {
+    const { size } = fstatSync(fd);
+    const block = Buffer.allocUnsafe(64 * KiB);
+    let whole = size;
+    for (let found = -1; found < 0 && whole > 0; whole += found + 1) {
+      const length = Math.min(block.length, whole);
+      whole -= length;
+      found = block.subarray(0, readSync(fd, block, 0, length, whole)).lastIndexOf(NEWLINE);
+    }
+    if (whole === size) return size;
+    // It was never confirmed if it is ours. It may be someone else's, so it is moved and not destroyed.
+    const torn = Buffer.alloc(size - whole + 1, NEWLINE);
+    readSync(fd, torn, 0, size - whole, whole);
+    writeFileSync(`${this.path}.torn`, torn, { flag: 'a', mode: this.mode });
+    ftruncateSync(fd, whole);
+    this.report.warn(
+      `${this.path} ended in half a line; moved its ${plural(size - whole, 'byte')} to ${this.path}.torn`,
+    );
+    return whole;
+  }
+
+  private trouble(error: unknown): Trouble {
+    return new Trouble(`cannot write ${this.path}: ${reason(error)}. Mend that and run again.`);
+  }
+}

@@ -1,0 +1,101 @@
+// A summary's records as a table or as CSV.
+
+import { Trouble } from '../../base/errors.ts';
+import { toNumber } from '../../base/number.ts';
+import { harmless } from '../../base/text.ts';
+import type { Sink } from '../../delivery/contracts.ts';
+import { textSink, type View } from '../../delivery/standard-output.ts';
+import { Batch } from '../../records/batch.ts';
+import { LogRecord } from '../../records/record.ts';
+import { type Picture, screenSink } from './screen.ts';
+import { type Row, type TableOptions, tableDrawer } from './table.ts';
+
+export { tableDrawer };
+
+export type RowsOutput = 'auto' | 'table' | 'json' | 'csv';
+
+export interface Grid {
+  columns: readonly string[];
+  rows: readonly Row[];
+}
+
+export interface RowsOptions extends Omit<TableOptions, 'width'>, Omit<Picture, 'draw'> {
+  /** The CSV header to give if there is no row. */
+  columns?: readonly string[] | undefined;
+  /** Rearranges the cells for a terminal. */
+  arrange?: ((grid: Grid, width: number) => Grid) | undefined;
+}
+
+const MAX_COLUMNS = 1000;
+
+export const isScreen = (output: RowsOutput, terminal: boolean): boolean =>
+  terminal && (output === 'auto' || output === 'table');
+
+/** The sink for a summary's `--output`; undefined for NDJSON. */
+export async function rowsSink(
+  output: RowsOutput,
+  terminal: boolean,
+  options: RowsOptions = {},
+): Promise<Sink | undefined> {
+  if (output === 'csv') return textSink(await csvView(terminal, options.columns));
+  if (output !== 'table' && !isScreen(output, terminal)) return undefined;
+  const drawTable = await tableDrawer();
+  const draw = (batch: Batch, width?: number) => {
+    const grid = gridOf(batch);
+    const { columns, rows } = (width && options.arrange?.(grid, width)) || grid;
+    return drawTable(columns, rows, width ? { ...options, width } : {});
+  };
+  if (terminal) return screenSink({ ...options, draw });
+  return textSink(options.preview ? { show: (batch) => draw(batch) } : atEnd(draw));
+}
+
+/** Draws all the rows at once, so that they line up. */
+function atEnd(draw: (rows: Batch) => string): View {
+  const batches: Batch[] = [];
+  return {
+    show(batch) {
+      batches.push(batch);
+      return '';
+    },
+    end: () => (batches.length > 0 ? draw(Batch.concat(batches)) : ''),
+  };
+}
+
+/** Unless given, the columns are the keys of all the records, in the order met. */
+function gridOf(batch: Batch, given?: readonly string[]): Grid {
+  const names = new Set<string>();
+  const records: Map<string, string | undefined>[] = [];
+  for (const record = new LogRecord(batch); record.next(); ) {
+    records.push(new Map(record.fieldSlots().map((slot) => [record.keyAt(slot), record.textAt(slot)])));
+    for (const name of records.at(-1)!.keys()) names.add(name);
+    if (names.size > MAX_COLUMNS)
+      throw new Trouble(`the rows have over ${MAX_COLUMNS} different keys. Use --output json.`);
+  }
+  const columns = given ?? [...names];
+  return { columns, rows: records.map((record) => columns.map((column) => record.get(column))) };
+}
+
+async function csvView(terminal: boolean, emptyHeader: readonly string[] | undefined): Promise<View> {
+  const { stringify } = await import('csv-stringify/sync');
+  // A spreadsheet runs a cell that starts like a formula, in full-width signs too.
+  const inert = (cell = '') =>
+    /^\s*[=+\-@＝＋－＠]|^[\t\r\n]/.test(cell) && toNumber(cell) === undefined ? `'${cell}` : cell;
+  const csv = (rows: Row[]) => {
+    // Where the list separator is a semicolon or a tab, an unquoted one would start a cell.
+    const text = stringify(
+      rows.map((row) => row.map((cell) => inert(cell))),
+      { quoted_match: /[;\t\r]/ },
+    );
+    return terminal ? harmless(text) : text;
+  };
+  let header: readonly string[] | undefined;
+  return {
+    show(batch) {
+      const { columns, rows } = gridOf(batch, header);
+      const text = csv(header ? [...rows] : [columns, ...rows]);
+      header = columns;
+      return text;
+    },
+    end: () => (header || !emptyHeader ? '' : csv([emptyHeader])),
+  };
+}

@@ -1,0 +1,169 @@
+import { OutputClosed, reason, Trouble } from '../../base/errors.ts';
+import { Batch } from '../../records/batch.ts';
+import { wrapLine } from '../../records/kernels/wrap-lines.ts';
+import { LineReader, type Run } from '../../records/line-reader.ts';
+import { LogRecord } from '../../records/record.ts';
+import { LinkToSource } from '../marks/confirm-socket.ts';
+import { decodeMark, MARK_PREFIX, type Mark, recordsStartingWith } from '../marks/mark.ts';
+import { type Feed, type Flow, UnmarkedInput } from './feed.ts';
+import type { ByteStream } from './pipe-reader.ts';
+
+/** After a signal, how long a stream without marks gets to reach its end. */
+const STOP_WAIT_MS = 1500;
+/** After the source has died, how long the records already here get to reach the sink. */
+const ORPHAN_WAIT_MS = 5000;
+
+const SOURCE_GONE =
+  'an earlier stage of the pipeline ended without finishing. The next run resumes from the last confirmed record.';
+const NO_STATE = 'the source has no --state, so a restart will send everything again';
+
+export interface StreamOptions {
+  /** Takes every line but marks as text. */
+  raw?: boolean | undefined;
+  /** True if the stream comes from a running program, and not from a file. */
+  piped: boolean;
+  terminal?: boolean;
+}
+
+/** Reads records, and the marks between them, from a stream such as standard input. */
+export class StreamFeed implements Feed {
+  private link: LinkToSource | undefined;
+  private newestMark: Mark | undefined;
+  private hasRecords = false;
+  private unmarked: UnmarkedInput | undefined;
+  private timers: NodeJS.Timeout[] = [];
+
+  constructor(
+    private readonly stream: ByteStream,
+    private readonly options: StreamOptions,
+  ) {}
+
+  async run(flow: Flow): Promise<void> {
+    const reader = new LineReader({ name: 'standard input', report: flow.report });
+    const unmarked = new UnmarkedInput(flow);
+    this.unmarked = unmarked;
+    flow.stop.addEventListener('abort', () => this.stop());
+
+    for await (const chunk of this.chunks(flow)) {
+      await this.take(reader.push(chunk), flow, unmarked);
+      // A wrapping shell can keep the pipe open, so the last mark of a live source is the end.
+      if (this.link && this.newestMark?.last) break;
+    }
+
+    const mark = this.newestMark;
+    if (!mark) {
+      await this.take(reader.end(), flow, unmarked);
+      unmarked.close();
+      flow.head.end(flow.stop.aborted ? 'stopped' : 'complete');
+      return flow.outlet.drained();
+    }
+    // What came after the newest mark will be read again, and an unterminated line may have been cut short.
+    if (!mark.last) flow.head.mark({ ...mark, last: 'failed', seq: 0, holds: [] });
+    else if (!this.link) flow.head.mark(mark);
+    await flow.outlet.drained();
+    if ((mark.last ?? 'failed') === 'failed') throw new Trouble(SOURCE_GONE);
+    if (this.link && !flow.forwards && !(await this.link.saved()))
+      throw new Trouble('the source could not save its position');
+  }
+
+  confirm({ seq, holds, last }: Mark): void {
+    void this.link?.send({ confirm: { seq, holds, last } });
+  }
+
+  async close(error: unknown): Promise<unknown> {
+    for (const timer of this.timers) clearTimeout(timer);
+    this.unmarked?.close();
+    this.stream.destroy();
+    if (error instanceof OutputClosed) await this.link?.send('closed');
+    this.link?.close();
+    return error;
+  }
+
+  private async *chunks(flow: Flow): AsyncIterable<Buffer> {
+    try {
+      yield* this.stream;
+    } catch (error) {
+      if (!flow.stop.aborted) throw new Trouble(`cannot read standard input: ${reason(error)}`);
+    }
+  }
+
+  private stop(): void {
+    void this.link?.send('stop');
+    const cutOff = () => this.link || this.stream.destroy();
+    this.timers.push(setTimeout(cutOff, this.options.terminal ? 0 : STOP_WAIT_MS));
+  }
+
+  private async take(runs: Run[], flow: Flow, unmarked: UnmarkedInput): Promise<void> {
+    let records: Batch[] = [];
+    const write = async () => {
+      // Text and records that alternate make many small runs; the two halves of a chunk are not worth copying.
+      for (const batch of records.length > 2 ? [Batch.concat(records)] : records) await unmarked.write(batch);
+      records = [];
+    };
+    for (const run of runs) {
+      for (const piece of run.text ? [run.batch] : splitAtMarks(run.batch)) {
+        if (piece instanceof Batch) {
+          if (!this.hasRecords) this.noteFirst(piece, flow);
+          records.push(this.options.raw && !run.text ? asText(piece) : piece);
+          continue;
+        }
+        const mark = await this.recognise(piece, flow);
+        if (!mark) {
+          records.push(Batch.of([wrapLine(piece)]));
+          continue;
+        }
+        await write();
+        unmarked.close();
+        this.newestMark = mark;
+        // With no source to vouch for it, a last mark counts only if nothing follows.
+        if (this.link || !mark.last) flow.head.mark(mark);
+        if (this.link && mark.last) return;
+      }
+    }
+    await write();
+    await flow.outlet.ready();
+  }
+
+  private noteFirst(batch: Batch, flow: Flow): void {
+    this.hasRecords = true;
+    if (!flow.remote || this.newestMark || !this.options.piped) return;
+    const record = new LogRecord(batch, 0);
+    if (record.find('@id') >= 0 && record.find('@dead') < 0) flow.report.warn(NO_STATE);
+  }
+
+  /** A line is a mark if a live source vouches for it, or if the stream began with that source's marks. */
+  private async recognise(line: string, flow: Flow): Promise<Mark | undefined> {
+    const mark = decodeMark(line);
+    if (!mark || this.newestMark) return mark?.token === this.newestMark?.token ? mark : undefined;
+    this.link = await LinkToSource.open(mark);
+    if (!this.link) {
+      if (this.hasRecords) return undefined;
+      if (!flow.forwards)
+        flow.report.warn('the source of these records has gone or is on another host, so nothing is confirmed to it');
+      return mark;
+    }
+    if (flow.stop.aborted) void this.link.send('stop');
+    void this.link.saved().then((saved) => {
+      if (!saved) this.timers.push(setTimeout(() => flow.fail(new Trouble(SOURCE_GONE)), ORPHAN_WAIT_MS).unref());
+    });
+    return mark;
+  }
+}
+
+/** The batches between the lines that look like marks, and those lines. */
+function splitAtMarks(batch: Batch): (Batch | string)[] {
+  const marks = recordsStartingWith(batch, MARK_PREFIX);
+  if (marks.length === 0) return [batch];
+  const pieces: (Batch | string)[] = [];
+  let start = 0;
+  for (const record of marks) {
+    pieces.push(batch.slice(start, record), batch.line(record).toString());
+    start = record + 1;
+  }
+  pieces.push(batch.slice(start, batch.count));
+  return pieces.filter((piece) => typeof piece === 'string' || !piece.isEmpty);
+}
+
+function asText(batch: Batch): Batch {
+  return Batch.of(Array.from(batch.ends, (_, record) => wrapLine(batch.line(record).toString())));
+}

@@ -1,0 +1,70 @@
+import { fstatSync, readSync } from 'node:fs';
+import { type FileHandle, open } from 'node:fs/promises';
+import { inflate, isGzip } from '../reading/decode/gzip.ts';
+import { describe } from './finding/disk-file.ts';
+
+/** The bytes of a `FILE` argument, inflated if need be. */
+export class InputBytes {
+  /** How far into the file reading has come, before inflating. */
+  position = 0;
+  /** Only a regular file has a key, and can be read out of order. */
+  readonly key: string | undefined;
+  readonly size: number;
+  readonly modified: number;
+
+  private constructor(
+    path: string,
+    private readonly file: FileHandle | undefined,
+    private readonly chunkSize: number,
+  ) {
+    const stats = file && fstatSync(file.fd, { bigint: true });
+    this.key = stats?.isFile() ? describe(path, stats).key : undefined;
+    this.size = Number(stats?.size ?? 0);
+    this.modified = Number(stats?.mtimeMs ?? 0);
+  }
+
+  static async open(path: string, chunkSize: number): Promise<InputBytes> {
+    return new InputBytes(path, path === '-' ? undefined : await open(path), chunkSize);
+  }
+
+  /** Of a regular file, as they are on disk. */
+  at(position: number, size: number, room: Buffer = Buffer.allocUnsafeSlow(size)): Buffer {
+    return room.subarray(0, readSync(this.file!.fd, room, 0, size, position));
+  }
+
+  get isPlainFile(): boolean {
+    return this.key !== undefined && !isGzip(this.at(0, 2));
+  }
+
+  /** Only a plain file can be read from a `start` or to an `end`, or with every chunk in one `room`. */
+  async *chunks(start = 0, end = Number.POSITIVE_INFINITY, room?: Buffer): AsyncGenerator<Buffer> {
+    const rest = this.stored(start, end, room);
+    const first = await rest.next();
+    if (first.done) return;
+    async function* all(): AsyncGenerator<Buffer> {
+      yield first.value;
+      yield* rest;
+    }
+    yield* start === 0 && isGzip(first.value) ? inflate(all()) : all();
+  }
+
+  async close(): Promise<void> {
+    await this.file?.close();
+  }
+
+  private async *stored(start: number, end: number, room: Buffer | undefined): AsyncGenerator<Buffer> {
+    const { file, chunkSize } = this;
+    if (!file) return yield* process.stdin;
+    for (this.position = start; this.position < end; ) {
+      const chunk =
+        this.key === undefined
+          ? await file
+              .read(Buffer.allocUnsafeSlow(chunkSize))
+              .then(({ buffer, bytesRead }) => buffer.subarray(0, bytesRead))
+          : this.at(this.position, Math.min(room?.length ?? chunkSize, end - this.position), room);
+      if (chunk.length === 0) return;
+      this.position += chunk.length;
+      yield chunk;
+    }
+  }
+}

@@ -1,0 +1,129 @@
+// Skips the events of a file that cannot match a filter, before they cost the work of becoming records.
+import { isUtf8 } from 'node:buffer';
+import { startsEvent } from '../reading/events/detect.ts';
+import type { SignSearch } from '../records/kernels/sign-search.ts';
+import { wrapLines } from '../records/kernels/wrap-lines.ts';
+import { LineReader, type ReadOptions, type Run } from '../records/line-reader.ts';
+
+const NEWLINE = 0x0a;
+const QUOTE = 0x22;
+const LETTER_L = 0x6c;
+const OPEN_OBJECT = 0x7b;
+/** A chunk is read whole if no event starts within this many lines of either end. */
+const MAX_EDGE_LINES = 200;
+/** After a chunk of which most was wanted, this many are read whole. */
+const PAUSE = 16;
+/** A wrapped line that opens with a brace. */
+const MAY_BE_RECORD = /\{"message":"(?: |\\[tr])*\{/;
+
+/** Gives undefined while everything is wanted. */
+export type Sieve = () => SignSearch | undefined;
+
+/** A `LineReader` that leaves out whole events in which a search finds nothing. It keeps no part of a chunk. */
+export class SiftingReader {
+  private reader: LineReader;
+  private readonly records: LineReader;
+  private offset: number;
+  /** The first events are always read, since merging learns from them how the log marks its events. */
+  private primed = false;
+  private paused = 0;
+
+  constructor(
+    private readonly options: ReadOptions,
+    private readonly events: boolean,
+    private readonly sieve: Sieve,
+  ) {
+    this.reader = new LineReader(options);
+    this.records = new LineReader({ ...options, label: undefined });
+    this.offset = options.offset ?? 0;
+  }
+
+  push(chunk: Buffer): Run[] {
+    const runs = (this.paused-- <= 0 && this.sift(chunk)) || this.reader.push(Buffer.from(chunk));
+    this.offset += chunk.length;
+    return runs;
+  }
+
+  end(): Run[] {
+    return this.reader.end();
+  }
+
+  /** The events that the chunk's two ends cut through are kept, so nothing is carried from one chunk to the next. */
+  private sift(chunk: Buffer): Run[] | undefined {
+    const lastLine = lineStart(chunk, chunk.lastIndexOf(NEWLINE));
+    const from = this.startAfter(chunk, 0, lastLine, MAX_EDGE_LINES);
+    const to = from < 0 ? -1 : this.startBefore(chunk, lastLine, from, MAX_EDGE_LINES);
+    if (to <= from) return undefined;
+    const search = this.primed ? this.sieve() : undefined;
+    this.primed = true;
+    if (!search) return undefined;
+
+    const view = new DataView(chunk.buffer, chunk.byteOffset, chunk.length);
+    const spans: number[] = [];
+    let size = 0;
+    // A sign may begin with the newline before its line.
+    for (let at = from; at < to; ) {
+      const hit = search.find(chunk, view, at - 1, to - 1) + 1;
+      if (hit === 0) break;
+      const start = this.startBefore(chunk, lineStart(chunk, hit), at);
+      at = this.startAfter(chunk, hit, to);
+      spans.push(start, at);
+      size += at - start;
+    }
+    if (2 * size > chunk.length) this.paused = PAUSE;
+    const asText = this.options.raw || chunk[spans[0] ?? 0] !== OPEN_OBJECT;
+    const kept = asText ? this.textIn(chunk, spans) : this.objectsIn(chunk, spans, size);
+    if (!kept) return undefined;
+    const head = this.reader.push(Buffer.from(chunk.subarray(0, from)));
+    this.reader = new LineReader({ ...this.options, offset: this.offset + to });
+    return [...head, ...kept, ...this.reader.push(Buffer.from(chunk.subarray(to)))];
+  }
+
+  /** Undefined unless the lines are all JSON objects. */
+  private objectsIn(chunk: Buffer, spans: number[], size: number): Run[] | undefined {
+    const bytes = Buffer.allocUnsafe(size);
+    for (let span = 0, to = 0; span < spans.length; span += 2)
+      to += chunk.copy(bytes, to, spans[span], spans[span + 1]);
+    const runs = isUtf8(bytes) ? this.records.push(bytes) : undefined;
+    return runs?.some((run) => run.text) ? undefined : runs;
+  }
+
+  /** Undefined unless the lines are all valid text. */
+  private textIn(chunk: Buffer, spans: number[]): Run[] | undefined {
+    const { label, raw } = this.options;
+    const batch = wrapLines(chunk, label && { label, offset: this.offset }, spans);
+    if (!isUtf8(batch.bytes) || (!raw && MAY_BE_RECORD.test(batch.text))) return undefined;
+    // Events of one line each have nothing to merge.
+    return batch.isEmpty ? [] : [{ batch, text: 2 * batch.count > spans.length }];
+  }
+
+  private startsEvent(chunk: Buffer, start: number): boolean {
+    if (!this.events || (chunk[start] === OPEN_OBJECT && chunk[start + 1] === QUOTE && chunk[start + 2] !== LETTER_L))
+      return true;
+    return chunk[start]! > 0x20 && startsEvent(chunk.toString('latin1', start, chunk.indexOf(NEWLINE, start)));
+  }
+
+  /** The start of the first event in a line after `at`, up to `limit`; -1 if there is none within so many lines. */
+  private startAfter(chunk: Buffer, at: number, limit: number, lines = chunk.length): number {
+    for (let start = at, left = lines; left > 0; left--) {
+      start = chunk.indexOf(NEWLINE, start) + 1;
+      if (start >= limit) return limit;
+      if (this.startsEvent(chunk, start)) return start;
+    }
+    return -1;
+  }
+
+  /** The start of the event that holds the line at `line`, down to `limit`; -1 if there is none within so many lines. */
+  private startBefore(chunk: Buffer, line: number, limit: number, lines = chunk.length): number {
+    for (let start = line, left = lines; left > 0; left--) {
+      if (start <= limit) return limit;
+      if (this.startsEvent(chunk, start)) return start;
+      start = lineStart(chunk, start - 1);
+    }
+    return -1;
+  }
+}
+
+function lineStart(bytes: Buffer, at: number): number {
+  return at <= 0 ? 0 : bytes.lastIndexOf(NEWLINE, at - 1) + 1;
+}

@@ -1,0 +1,39 @@
+import { spawn } from 'node:child_process';
+import { describeExit, emitOutput, exitOf } from '../../base/child-process.ts';
+import { Trouble } from '../../base/errors.ts';
+import { packagePath } from '../../base/paths.ts';
+import type { Report } from '../../base/report.ts';
+import type { Source } from '../../delivery/contracts.ts';
+
+const quoted = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
+
+/**
+ * Runs commands in a second process and reads what they print. Text that a command writes to its standard output can
+ * reach the next command in no other way.
+ */
+export function helperSource(lists: readonly (readonly string[])[], raw: boolean | undefined, report: Report): Source {
+  const pipeline = lists.map((words) => words.map(quoted).join(' ')).join(' | ');
+  return {
+    async run(emit, stop) {
+      const child = spawn(process.execPath, [packagePath('bin', 'logkit'), 'run', pipeline], {
+        stdio: ['inherit', 'pipe', 'inherit', 'ipc'],
+      });
+      const exited = exitOf(child, process.execPath);
+      const release = () => child.connected && child.disconnect();
+      stop.addEventListener('abort', release);
+      await emitOutput(child.stdout!, { name: 'the pipeline', report, raw }, emit).finally(release);
+      const exit = await exited;
+      if (exit === 1) report.status = 1;
+      else if (exit !== 0 && !stop.aborted) throw new Trouble(`${lists.at(-1)![0]} ${describeExit(exit)}`);
+    },
+  };
+}
+
+/** Also fires when the process that started this one as its helper stops or dies. A signal could count twice. */
+export function orParentGone(stop: AbortSignal): AbortSignal {
+  const either = new AbortController();
+  stop.addEventListener('abort', () => either.abort());
+  process.once('disconnect', () => either.abort());
+  if (stop.aborted || process.connected === false) either.abort();
+  return either.signal;
+}

@@ -1,0 +1,67 @@
+import type { Report } from '../../base/report.ts';
+import type { Selector } from '../../language/filter/selector.ts';
+import type { EventCursor } from '../../reading/event.ts';
+import { Batch } from '../../records/batch.ts';
+import { Intake, type IntakeOptions } from '../chosen-events.ts';
+import { type Summary, wholeInputHold } from '../summary.ts';
+import { shapeOf } from './mask.ts';
+import { Miner } from './miner.ts';
+import { byChange, byFrequency } from './ranking.ts';
+
+/** Every option may be left out. */
+export interface PatternsOptions extends IntakeOptions {
+  /** The field to mine. By default `message` or `msg`, or else the whole record. */
+  field?: string | undefined;
+  top?: number | undefined;
+  maxPatterns?: number | undefined;
+}
+
+export interface PatternsStage extends Summary {
+  /** Takes records of the baseline, after which the rows are ranked by how they differ from it. */
+  compareWith(batch: Batch, selector?: Selector): void;
+}
+
+export function messageOf(event: EventCursor, field: string | undefined): string | undefined {
+  if (field !== undefined) return event.text(field);
+  return event.text('message') ?? event.record.toString();
+}
+
+export function intakeFor({ field, ...reading }: PatternsOptions, report: Report): Intake {
+  return new Intake(reading, field === undefined ? [] : [field], report);
+}
+
+/** Gives a row for each template of the messages: `pattern`, `count`, `first`, `last`, `example`, `pattern_id`. It does no I/O. */
+export function patternsStage(options: PatternsOptions, report: Report): PatternsStage {
+  const { field, top = Number.POSITIVE_INFINITY } = options;
+  const miner = new Miner(report, options.maxPatterns);
+  const intake = intakeFor(options, report);
+  const { take, drop, holds } = wholeInputHold();
+  let baseline: Intake | undefined;
+  const rows = (most: number) => Batch.of((baseline ? byChange : byFrequency)(miner.patterns(), Math.min(top, most)));
+  return {
+    compareWith(batch, selector) {
+      baseline ??= intakeFor({ ...options, selector }, report);
+      baseline.visit(batch, (event) => {
+        const message = messageOf(event, field);
+        if (message !== undefined) miner.addBaseline(shapeOf(message));
+        return true;
+      });
+    },
+    push(batch) {
+      take();
+      intake.each(batch, (event) => {
+        const message = messageOf(event, field);
+        if (message !== undefined) miner.add(shapeOf(message), message, event.time());
+        return message !== undefined;
+      });
+      return Batch.empty;
+    },
+    holds,
+    preview: rows,
+    end() {
+      drop();
+      intake.finish();
+      return rows(top);
+    },
+  };
+}

@@ -1,0 +1,102 @@
+import type { Report } from '../../base/report.ts';
+import { plural } from '../../base/text.ts';
+import { MiB, type Period } from '../../base/units.ts';
+import { Zone } from '../../base/zone.ts';
+import { Batch } from '../../records/batch.ts';
+import { Intake, type IntakeOptions } from '../chosen-events.ts';
+import { type Summary, wholeInputHold } from '../summary.ts';
+import { Grouper, type GroupOptions, Groups } from './groups.ts';
+import { Windows } from './windows/windows.ts';
+
+/** Every option may be left out. With none, the answer is one `count`. */
+export type StatsOptions = { [Key in keyof Settings]?: Settings[Key] | undefined } & IntakeOptions;
+
+interface Settings extends GroupOptions {
+  /** Adds `time`, the start of each window, to the rows. */
+  window: Period;
+  /** Lets `tick` close windows. Without it, all come out at the end, exact whatever the order of the input. */
+  live: boolean;
+  lateness: number;
+  now(): number;
+}
+
+export const STATS_DEFAULTS = { percentiles: [50, 90, 95, 99], maxGroups: 1_000_000, maxMemory: 1024 * MiB };
+
+/** Counts records and sums up their numbers, by group and by window. It does no I/O. */
+export function statsStage(options: StatsOptions, report: Report): Summary {
+  const { by = [], of = [], distinct = [], sort = 'count', top, window, zone = Zone.local } = options;
+  const { percentiles, maxGroups, maxMemory } = STATS_DEFAULTS;
+  const grouper = new Grouper(
+    {
+      ...{ by, of, distinct, sort, top },
+      percentiles: options.percentiles ?? percentiles,
+      maxGroups: options.maxGroups ?? maxGroups,
+      maxMemory: options.maxMemory ?? maxMemory,
+    },
+    report,
+    window ? ['time'] : [],
+  );
+  const intake = new Intake(options, [...by, ...of, ...distinct], report);
+  if (!window) return totalStage(intake, grouper);
+  const { live = false, lateness, now = Date.now } = options;
+  return windowStage(intake, grouper, new Windows({ window, zone, live, lateness, now }, grouper, report), report);
+}
+
+function totalStage(intake: Intake, grouper: Grouper): Summary {
+  const groups = new Groups();
+  const { take, drop, holds } = wholeInputHold();
+  return {
+    push(batch) {
+      take();
+      intake.each(batch, (event) => {
+        grouper.add(groups, event);
+        return true;
+      });
+      grouper.checkMemory();
+      return Batch.empty;
+    },
+    holds,
+    preview: (most) => Batch.of(grouper.rows(groups, '', most)),
+    end() {
+      drop();
+      intake.finish();
+      grouper.finish();
+      return Batch.of(grouper.rows(groups));
+    },
+  };
+}
+
+function windowStage(intake: Intake, grouper: Grouper, windows: Windows, report: Report): Summary {
+  const advice = 'Try --time-format or --layout.';
+  let [timed, timeless] = [0, 0];
+  return {
+    relayWarning:
+      'the source cannot go back to the start of a window, so a restart may give a window again with part of its records',
+    push(batch) {
+      windows.wind();
+      intake.each(batch, (event) => {
+        const time = event.time();
+        if (time === undefined) {
+          timeless++;
+          return false;
+        }
+        timed++;
+        return windows.add(time, event);
+      });
+      grouper.checkMemory();
+      return Batch.empty;
+    },
+    tick(tick) {
+      if (timed === 0 && timeless > 0) report.warnOnce(`no record so far has a time, so there is no window. ${advice}`);
+      return Batch.of(windows.tick(tick));
+    },
+    holds: () => windows.holds(),
+    preview: (most) => Batch.of(windows.preview(most)),
+    end(end) {
+      intake.finish();
+      grouper.finish();
+      if (timeless > 0) report.warn(`left out ${plural(timeless, 'record')} with no time. ${advice}`);
+      return Batch.of(windows.end(end));
+    },
+  };
+}

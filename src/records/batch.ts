@@ -1,0 +1,98 @@
+import { type FieldIndex, Scanner } from './kernels/json-scanner.ts';
+
+const scanner = new Scanner();
+
+/** What the maker of a batch can tell of it, so that nobody need scan it. */
+export interface Hints {
+  index?: () => FieldIndex;
+  /** Every record has a field, has no key but these, and has no space before its closing brace. */
+  keys?: ReadonlySet<string> | undefined;
+}
+
+/**
+ * The unit of work: whole records as UTF-8 bytes, each a JSON object with nothing around it but its newline.
+ * It never changes and never holds a mark. Everything else about it is worked out on first use.
+ */
+export class Batch {
+  static readonly empty = new Batch(Buffer.alloc(0));
+
+  private latin1: string | undefined;
+  private knownIndex: FieldIndex | undefined;
+  private spansDecoded = 0;
+
+  constructor(
+    readonly bytes: Buffer,
+    private knownEnds?: Int32Array,
+    readonly hints?: Hints,
+  ) {}
+
+  /** From JSON texts. For cold paths; hot ones use a `BatchWriter`. */
+  static of(lines: readonly string[]): Batch {
+    return lines.length === 0 ? Batch.empty : new Batch(Buffer.from(`${lines.join('\n')}\n`));
+  }
+
+  static concat(batches: readonly Batch[]): Batch {
+    const filled = batches.filter((batch) => !batch.isEmpty);
+    return filled.length > 1
+      ? new Batch(Buffer.concat(filled.map((batch) => batch.bytes)))
+      : (filled[0] ?? Batch.empty);
+  }
+
+  get isEmpty(): boolean {
+    return this.bytes.length === 0;
+  }
+
+  /** The bytes as a string of one character each. Offsets agree, and it stays fast whatever the script of the log. */
+  get text(): string {
+    this.latin1 ??= this.bytes.toString('latin1');
+    return this.latin1;
+  }
+
+  /** A span that holds only ASCII. The first few are decoded alone, since many stages want no more. */
+  ascii(start: number, end: number): string {
+    if (this.latin1 === undefined && this.spansDecoded++ < 8) return this.bytes.toString('latin1', start, end);
+    return this.text.slice(start, end);
+  }
+
+  /** For each record, the offset just past its newline. */
+  get ends(): Int32Array {
+    if (!this.knownEnds) {
+      const { text } = this;
+      const ends: number[] = [];
+      for (let end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', end + 1)) ends.push(end + 1);
+      this.knownEnds = new Int32Array(ends);
+    }
+    return this.knownEnds;
+  }
+
+  get count(): number {
+    return this.ends.length;
+  }
+
+  get index(): FieldIndex {
+    this.knownIndex ??= this.hints?.index?.();
+    if (!this.knownIndex) {
+      scanner.open(this.bytes);
+      for (let at = 0; at < this.bytes.length; ) {
+        at = scanner.line(at);
+        if (at < 0) throw new Error('a batch holds a line that is not a JSON object');
+      }
+      ({ ends: this.knownEnds, index: this.knownIndex } = scanner.result());
+    }
+    return this.knownIndex;
+  }
+
+  start(record: number): number {
+    return record === 0 ? 0 : this.ends[record - 1]!;
+  }
+
+  /** The records from `from` up to `to`. */
+  slice(from: number, to: number): Batch {
+    return new Batch(this.bytes.subarray(this.start(from), this.start(to)));
+  }
+
+  /** One record's bytes, without its newline. */
+  line(record: number): Buffer {
+    return this.bytes.subarray(this.start(record), this.ends[record]! - 1);
+  }
+}

@@ -1,0 +1,51 @@
+import { stringify } from 'csv-stringify/sync';
+import { Trouble } from '../../base/errors.ts';
+import { toNumber } from '../../base/number.ts';
+import { EventCursor } from '../../reading/event.ts';
+import { type Found, search } from '../../store/search/search.ts';
+import type { Scope } from '../shapes.ts';
+import type { Job, OfSource } from '../workers/job.ts';
+import { fieldsOf } from './events.ts';
+import { readScope } from './question.ts';
+
+const MAX_COLUMNS = 100;
+const OTHERS = 'other_fields';
+
+/** A spreadsheet runs a cell that starts like a formula, so all but numbers are escaped. */
+const inert = (value: string) => ({ value, escape_formulas: toNumber(value) === undefined });
+
+/** Without chosen columns they are the fields of the first events, and any that come later share a last one. */
+function csvWriter(cursor: EventCursor, chosen: string[] | undefined): (found: Found) => string {
+  let columns: string[] | undefined;
+  return ({ batch, times }) => {
+    const events: Map<string, string>[] = [];
+    for (cursor.open(batch); cursor.next(); )
+      events.push(new Map([...fieldsOf(cursor), ['time', new Date(times[cursor.number]!).toISOString()]]));
+    const rows: (string | undefined)[][] = [];
+    if (!columns) {
+      const names = chosen ? [...chosen, 'message'] : events.flatMap((event) => [...event.keys()]);
+      columns = [...new Set(['time', ...names])].slice(0, MAX_COLUMNS);
+      rows.push(chosen ? columns : [...columns, OTHERS]);
+    }
+    for (const event of events) {
+      const row = columns.map((name) => event.get(name));
+      for (const name of columns) event.delete(name);
+      rows.push(chosen ? row : [...row, event.size > 0 ? JSON.stringify(Object.fromEntries(event)) : undefined]);
+    }
+    return stringify(rows, { cast: { string: inert } });
+  };
+}
+
+export async function download(
+  input: OfSource & Scope & { format: string; columns?: string },
+  job: Job,
+): Promise<void> {
+  const query = { ...readScope(input), sources: [input.source] };
+  const write =
+    input.format === 'csv'
+      ? csvWriter(new EventCursor(query, job.report), input.columns ? input.columns.split(',') : undefined)
+      : ({ batch }: Found) => batch.bytes.toString();
+  for await (const found of search(job.store, query, job.report, job.signal)) await job.emit(write(found));
+  // A file has no place for a warning, such as that part of the store is damaged.
+  if (job.report.status !== 0) throw new Trouble(`the export is not exact: ${job.warnings.join('; ')}`);
+}

@@ -1,0 +1,90 @@
+import { rm } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { reason } from '../../base/errors.ts';
+import type { Report } from '../../base/report.ts';
+import type { DataFile, SavedIntake } from '../data.ts';
+import type { Source } from '../shapes.ts';
+import type { Lane } from '../workers/worker.ts';
+import { stateOf } from './settings.ts';
+
+const MAX_NOTES = 10;
+const RETRY_MS = { first: 1000, most: 60_000 };
+
+interface Run {
+  intake: SavedIntake;
+  stop: AbortController;
+  ended: Promise<void>;
+  status: Pick<Source, 'state' | 'notes'>;
+}
+
+/** Keeps a pipeline running for each source in the server's data, and starts it again whenever it fails. */
+export class Intakes {
+  private readonly runs = new Map<string, Run>();
+  private adjusting: Promise<unknown> = Promise.resolve();
+  private closed = false;
+
+  constructor(
+    private readonly file: DataFile,
+    private readonly lane: Lane,
+    private readonly report: Report,
+  ) {}
+
+  statusOf({ id }: SavedIntake): Run['status'] {
+    return this.runs.get(id)?.status ?? { state: 'running', notes: [] };
+  }
+
+  /** Makes what runs agree with the data. */
+  adjust(): Promise<void> {
+    const done = this.adjusting.then(async () => {
+      const wanted = this.closed ? [] : this.file.now.sources;
+      const stale = [...this.runs.values()].filter(
+        ({ intake }) => !wanted.some((other) => JSON.stringify(other) === JSON.stringify(intake)),
+      );
+      await Promise.all(
+        stale.map((run) => this.stop(run, !this.closed && !wanted.some(({ id }) => id === run.intake.id))),
+      );
+      for (const intake of wanted) if (!this.runs.has(intake.id)) this.start(intake);
+    });
+    this.adjusting = done.catch(() => {});
+    return done;
+  }
+
+  close(): Promise<void> {
+    this.closed = true;
+    return this.adjust();
+  }
+
+  private start(intake: SavedIntake): void {
+    const run: Omit<Run, 'ended'> = { intake, stop: new AbortController(), status: { state: 'running', notes: [] } };
+    this.runs.set(intake.id, { ...run, ended: this.keepRunning(run) });
+  }
+
+  private async stop({ intake, stop, ended }: Run, removed: boolean): Promise<void> {
+    stop.abort();
+    await ended;
+    this.runs.delete(intake.id);
+    for (const suffix of removed ? ['', '.prev', '.lock'] : [])
+      await rm(stateOf(intake, this.file.folder) + suffix, { force: true });
+  }
+
+  private async keepRunning({ intake, stop: { signal }, status }: Omit<Run, 'ended'>): Promise<void> {
+    const note = (text: string) => {
+      if (status.notes[0]?.text !== text) this.report.warn(`${intake.name}: ${text}`);
+      const others = status.notes.filter((other) => other.text !== text);
+      status.notes = [{ time: Date.now(), text }, ...others].slice(0, MAX_NOTES);
+    };
+    for (let pause = RETRY_MS.first; !signal.aborted; pause = Math.min(2 * pause, RETRY_MS.most)) {
+      const startedAt = Date.now();
+      const recovery = setTimeout(() => Object.assign(status, { state: 'running' }), 3000);
+      try {
+        await this.lane.run('intake', intake, { signal, drain: true, onPiece: note });
+      } catch (error) {
+        if (error !== signal.reason) note(reason(error));
+      }
+      clearTimeout(recovery);
+      status.state = 'failing';
+      if (Date.now() - startedAt > RETRY_MS.most) pause = RETRY_MS.first;
+      await sleep(pause, undefined, { signal }).catch(() => {});
+    }
+  }
+}

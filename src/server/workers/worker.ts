@@ -1,0 +1,174 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import { setPriority } from 'node:os';
+import { packagePath } from '../../base/paths.ts';
+import { Refusal } from '../refusal.ts';
+import type { Settings } from '../settings.ts';
+import type { Order, Reply } from './messages.ts';
+import type { TASKS } from './tasks.ts';
+
+const MAX_WAITING = 500;
+const MAX_RESTARTS = 2;
+const IDLE_MS = 120_000;
+
+export type TaskName = keyof typeof TASKS;
+export type InputOf<Name extends TaskName> = Parameters<(typeof TASKS)[Name]>[0];
+export type ResultOf<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;
+
+export interface LaneOptions {
+  processes: number;
+  /** How many tasks share one process. */
+  tasks: number;
+  /** As for nice(1). */
+  niceness: number;
+  /** Milliseconds that a cancelled task has to take notice, or under `drain` to end, before its process is killed. */
+  patience: number;
+  /** Keeps one process ready, even when idle. */
+  warm?: boolean;
+}
+
+export interface Asking {
+  /** Cancels the task. The answer is then the signal's reason. */
+  signal: AbortSignal;
+  /** Waits for a cancelled task to end. */
+  drain?: boolean;
+  /** The task goes on once this has resolved. */
+  onPiece?(piece: string): Promise<void> | void;
+}
+
+interface Ticket extends Asking {
+  order: Extract<Order, { kind: 'start' }>;
+  resolve(result: unknown): void;
+  reject(error: unknown): void;
+  restarts?: number;
+  axe?: NodeJS.Timeout;
+}
+
+interface Worker {
+  child: ChildProcess;
+  tickets: Map<number, Ticket>;
+  idle?: NodeJS.Timeout;
+}
+
+/**
+ * Runs tasks in child processes. Unlike a thread, a process can be killed in the middle of a native call, can be given
+ * a lower priority as a whole, and does not take the server with it when it runs out of memory.
+ */
+export class Lane {
+  private readonly workers = new Set<Worker>();
+  private waiting: Ticket[] = [];
+  private lastId = 0;
+
+  constructor(
+    private readonly options: LaneOptions,
+    private readonly settings: Settings,
+  ) {}
+
+  run<Name extends TaskName>(task: Name, input: InputOf<Name>, asking: Asking): Promise<ResultOf<Name>> {
+    const { signal } = asking;
+    return new Promise<unknown>((resolve, reject) => {
+      signal.throwIfAborted();
+      if (this.waiting.length >= MAX_WAITING)
+        throw new Refusal(503, 'too many searches are waiting. Try again shortly.');
+      const order = { kind: 'start' as const, id: ++this.lastId, task, input, settings: this.settings };
+      const cancel = () => this.cancel(ticket);
+      const ending = (settle: (value: unknown) => void) => (value: unknown) => {
+        signal.removeEventListener('abort', cancel);
+        settle(value);
+      };
+      const ticket: Ticket = { ...asking, order, resolve: ending(resolve), reject: ending(reject) };
+      signal.addEventListener('abort', cancel);
+      this.waiting.push(ticket);
+      this.dispatch();
+    }) as Promise<ResultOf<Name>>;
+  }
+
+  close(): void {
+    this.waiting = [];
+    for (const worker of this.workers) {
+      worker.tickets.clear();
+      this.kill(worker);
+    }
+  }
+
+  private dispatch(): void {
+    const { processes, tasks } = this.options;
+    while (this.waiting.length > 0) {
+      let [worker] = [...this.workers].sort((a, b) => a.tickets.size - b.tickets.size);
+      // A new process takes a while to start, so a few tasks would sooner share one.
+      if (!worker || (worker.tickets.size >= Math.min(tasks, 3) && this.workers.size < processes))
+        worker = this.spawn();
+      if (worker.tickets.size >= tasks) return;
+      const ticket = this.waiting.shift()!;
+      clearTimeout(worker.idle);
+      worker.tickets.set(ticket.order.id, ticket);
+      tell(worker, ticket.order);
+    }
+  }
+
+  private spawn(): Worker {
+    const child = fork(packagePath('dist', 'serve.worker.cjs'), {
+      serialization: 'advanced',
+      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+      // A query keeps one of these threads busy for as long as it runs.
+      env: { ...process.env, UV_THREADPOOL_SIZE: '24' },
+    });
+    const worker: Worker = { child, tickets: new Map() };
+    try {
+      if (child.pid && this.options.niceness > 0) setPriority(child.pid, this.options.niceness);
+    } catch {
+      // The server itself was started lower than that, and the process has inherited its priority.
+    }
+    child.on('message', (reply: Reply) => this.hear(worker, reply));
+    child.on('error', () => this.kill(worker));
+    child.on('exit', () => this.kill(worker));
+    this.workers.add(worker);
+    return worker;
+  }
+
+  private async hear(worker: Worker, reply: Reply): Promise<void> {
+    const ticket = worker.tickets.get(reply.id);
+    if (!ticket) return;
+    if (reply.kind === 'heard') return ticket.drain ? undefined : clearTimeout(ticket.axe);
+    if (reply.kind === 'piece') {
+      await ticket.onPiece?.(reply.piece);
+      return tell(worker, { kind: 'more', id: reply.id });
+    }
+    worker.tickets.delete(reply.id);
+    clearTimeout(ticket.axe);
+    if (reply.kind === 'result') ticket.resolve(reply.result);
+    else ticket.reject(new Refusal(reply.status, reply.message));
+    if (worker.tickets.size === 0)
+      worker.idle = setTimeout(() => (!this.options.warm || this.workers.size > 1) && this.kill(worker), IDLE_MS);
+    this.dispatch();
+  }
+
+  private cancel(ticket: Ticket): void {
+    const { id } = ticket.order;
+    const worker = [...this.workers].find(({ tickets }) => tickets.has(id));
+    this.waiting = this.waiting.filter((other) => other !== ticket);
+    if (!worker || !ticket.drain) ticket.reject(ticket.signal.reason);
+    if (!worker) return;
+    tell(worker, { kind: 'cancel', id });
+    ticket.axe = setTimeout(() => this.kill(worker), this.options.patience);
+  }
+
+  /** The other tasks of the process start again, unless part of their answer may be out already. */
+  private kill(worker: Worker): void {
+    if (!this.workers.delete(worker)) return;
+    worker.child.kill('SIGKILL');
+    clearTimeout(worker.idle);
+    for (const ticket of worker.tickets.values()) {
+      clearTimeout(ticket.axe);
+      if (ticket.signal.aborted || ticket.restarts === MAX_RESTARTS || ticket.onPiece)
+        ticket.reject(new Refusal(503, 'the process that was doing this has ended. Try again.'));
+      else this.waiting.unshift(Object.assign(ticket, { restarts: (ticket.restarts ?? 0) + 1 }));
+    }
+    worker.tickets.clear();
+    this.dispatch();
+  }
+}
+
+/** A process that cannot be told anything is about to say that it has ended. */
+function tell({ child }: Worker, order: Order): void {
+  child.send(order, () => {});
+}

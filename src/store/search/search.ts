@@ -1,0 +1,134 @@
+// Questions to any store. The store gives a superset of the answer, and the one evaluator decides.
+import { Trouble } from '../../base/errors.ts';
+import { nearest } from '../../base/nearest.ts';
+import type { Report } from '../../base/report.ts';
+import { DURATION_UNITS, type Period } from '../../base/units.ts';
+import { Zone } from '../../base/zone.ts';
+import { MISS, Selector } from '../../language/filter/selector.ts';
+import type { Expression } from '../../language/filter/syntax.ts';
+import { startOfPeriod, type TimeRange } from '../../reading/time/instants.ts';
+import { ALL_TIME, type Order, type Store } from '../store.ts';
+import { type Found, fromSource, interleave, only } from './found.ts';
+import { hintsFor, withSigns } from './narrow.ts';
+
+export type { Found };
+
+export interface Query {
+  /** Every source if absent. An empty list finds nothing. */
+  sources?: readonly string[] | undefined;
+  expression?: Expression | undefined;
+  range?: TimeRange | undefined;
+  /** Newest first if absent. */
+  order?: Order | undefined;
+  limit?: number | undefined;
+  ignoreCase?: boolean | undefined;
+  zone?: Zone | undefined;
+}
+
+export async function sourceNames(store: Store): Promise<string[]> {
+  return store.names ? store.names() : (await store.sources()).map(({ name }) => name);
+}
+
+export class NoSource extends Trouble {}
+
+/** Refuses a source that the store does not have, which is most often a mistyped one. */
+export async function checkSources(store: Store, wanted: readonly string[]): Promise<void> {
+  const names = await sourceNames(store);
+  if (names.length === 0)
+    throw new NoSource(`nothing is stored in ${store.location}. Fill it with logkit to-store, or give --store.`);
+  const absent = wanted.find((name) => !names.includes(name));
+  if (absent === undefined) return;
+  const near = nearest(absent, names);
+  const hint = near.length > 0 ? `Did you mean ${near.join(' or ')}?` : `There are: ${names.slice(0, 20).join(', ')}.`;
+  throw new NoSource(`${store.location} has no source '${absent}'. ${hint}`);
+}
+
+export const sourcesOf = async (store: Store, { sources }: Query): Promise<string[]> =>
+  sources ? [...new Set(sources)] : sourceNames(store);
+
+/** Keeps the rows that pass a query's filter. */
+export function sieve({ expression, ignoreCase, zone }: Query, report: Report) {
+  const selector = expression && new Selector({ expression, ignoreCase, zone }, report);
+  return {
+    sift(all: Found): Found {
+      if (!selector) return all;
+      const signs = selector.sieve();
+      const found = signs ? withSigns(all, signs) : all;
+      const verdicts = selector.judge(found.batch);
+      return only(found, (number) => verdicts[number] !== MISS);
+    },
+    finish: () => selector?.finish(),
+  };
+}
+
+/** The matching rows in order of time, in batches that are never empty. An abort throws the signal's reason. */
+export async function* search(store: Store, query: Query, report: Report, signal?: AbortSignal): AsyncGenerator<Found> {
+  const { range = ALL_TIME, order = 'newest' } = query;
+  let left = query.limit ?? Number.POSITIVE_INFINITY;
+  if (left === 0) return;
+  const { sift, finish } = sieve(query, report);
+  const hints = query.expression && hintsFor(query.expression);
+  async function* matches(source: string): AsyncGenerator<Found> {
+    for await (const rows of store.scan(source, { ...hints, range, order, signal })) {
+      signal?.throwIfAborted();
+      const found = sift(fromSource(source, rows));
+      if (!found.batch.isEmpty) yield found;
+    }
+  }
+  for await (const found of interleave((await sourcesOf(store, query)).map(matches), order)) {
+    yield found.times.length > left ? only(found, (number) => number < left) : found;
+    left -= found.times.length;
+    if (left <= 0) break;
+  }
+  finish();
+}
+
+/** How many rows match in each `step` milliseconds from the epoch, by the step's start. It takes no limit. */
+export async function countBySteps(
+  store: Store,
+  query: Query,
+  step: number,
+  report: Report,
+  signal?: AbortSignal,
+): Promise<Map<number, number>> {
+  const counts = new Map<number, number>();
+  for (const source of query.expression || !store.counts ? [] : await sourcesOf(store, query)) {
+    for (const [start, count] of await store.counts!(source, query.range ?? ALL_TIME, step, signal))
+      add(counts, start, count);
+  }
+  if (!query.expression && store.counts) return counts;
+  for await (const { times } of search(store, { ...query, limit: undefined }, report, signal))
+    for (const time of times) add(counts, time - (time % step), 1);
+  return counts;
+}
+
+export async function count(store: Store, query: Query, report: Report, signal?: AbortSignal): Promise<number> {
+  let total = 0;
+  if (query.limit === undefined)
+    for (const part of (await countBySteps(store, query, DURATION_UNITS.d, report, signal)).values()) total += part;
+  else for await (const { times } of search(store, query, report, signal)) total += times.length;
+  return total;
+}
+
+/** Zones differ from UTC by whole quarters of an hour. */
+const QUARTER_HOUR = 15 * DURATION_UNITS.m;
+const gcd = (a: number, b: number): number => (b === 0 ? a : gcd(b, a % b));
+
+/** How many rows match in each window of the zone's calendar that has any, oldest first. */
+export async function countByWindows(
+  store: Store,
+  query: Query,
+  window: Period,
+  report: Report,
+  signal?: AbortSignal,
+): Promise<[start: number, count: number][]> {
+  const step = gcd(Math.round(window.amount * DURATION_UNITS[window.unit]), QUARTER_HOUR);
+  const counts = new Map<number, number>();
+  for (const [start, part] of await countBySteps(store, query, step, report, signal))
+    add(counts, startOfPeriod(start, window, query.zone ?? Zone.local), part);
+  return [...counts].sort(([a], [b]) => a - b);
+}
+
+function add(counts: Map<number, number>, start: number, count: number): void {
+  counts.set(start, (counts.get(start) ?? 0) + count);
+}

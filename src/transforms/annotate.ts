@@ -1,0 +1,147 @@
+import { randomUUID } from 'node:crypto';
+import type { Report } from '../base/report.ts';
+import type { Zone } from '../base/zone.ts';
+import type { Stage } from '../delivery/contracts.ts';
+import { HIT, type Selector } from '../language/filter/selector.ts';
+import type { Template } from '../language/template.ts';
+import { EventCursor } from '../reading/event.ts';
+import { Batch } from '../records/batch.ts';
+import { Draft } from '../records/draft.ts';
+import { type Fields, LogRecord } from '../records/record.ts';
+import { BatchWriter } from '../records/writer.ts';
+
+export type Edit =
+  | { kind: 'set'; key: string; template: Template }
+  | { kind: 'rename'; key: string; to: string }
+  | { kind: 'timestamp' | 'uuid' | 'drop'; key: string };
+
+export interface Annotation {
+  edits: readonly Edit[];
+  when: Selector | undefined;
+  preserve: boolean;
+  zone: Zone;
+}
+
+/** Applies edits, in order, to each record that is chosen. */
+export class AnnotateStage implements Stage {
+  private readonly writer = new BatchWriter();
+  /** Whether the edits only add fields that no template reads, so that they can be spliced in. */
+  private readonly appends: boolean;
+  private readonly prepared: { edit: Edit; opening: string; fixed: string | undefined }[];
+  private readonly cursor: EventCursor;
+  private now = '';
+
+  constructor(
+    private readonly annotation: Annotation,
+    private readonly report: Report,
+  ) {
+    const { edits } = annotation;
+    this.cursor = new EventCursor({ zone: annotation.zone }, report);
+    const keys = new Set(edits.map(({ key }) => key));
+    this.appends =
+      keys.size === edits.length &&
+      edits.every((edit) =>
+        edit.kind === 'set'
+          ? !edit.template.fields.some((field) => field !== edit.key && keys.has(field))
+          : edit.kind === 'timestamp' || edit.kind === 'uuid',
+      );
+    this.prepared = edits.map((edit) => ({
+      edit,
+      opening: `,${JSON.stringify(edit.key)}:`,
+      fixed: edit.kind === 'set' ? JSON.stringify(edit.template.fixed) : undefined,
+    }));
+  }
+
+  push(batch: Batch): Batch {
+    const { writer } = this;
+    const verdicts = this.annotation.when?.judge(batch);
+    this.now = String(Date.now());
+    writer.open(batch);
+    for (const { record } = this.cursor.open(batch); record.next(); writer.ended()) {
+      if (verdicts && verdicts[record.number] !== HIT) writer.keep(record);
+      else if (this.canAppend(record)) this.append(record);
+      else writer.record(this.rewrite(record));
+    }
+    return writer.take();
+  }
+
+  end(): Batch {
+    this.annotation.when?.finish();
+    return Batch.empty;
+  }
+
+  private canAppend(record: LogRecord): boolean {
+    if (!this.appends || record.fieldCount === 0 || record.batch.bytes[record.end - 3]! <= 0x20) return false;
+    return this.annotation.edits.every(({ key }) => record.find(key) < 0);
+  }
+
+  private append(record: LogRecord): void {
+    let members = '';
+    for (const { edit, opening, fixed } of this.prepared) {
+      const json = fixed ?? this.valueOf(edit, this.cursor);
+      if (json !== undefined) members += opening + json;
+    }
+    this.writer.copy(record.start, record.end - 2);
+    this.writer.text(`${members}}\n`);
+  }
+
+  private rewrite(record: LogRecord): string {
+    const { edits, preserve } = this.annotation;
+    const draft = new Draft(record);
+    const json = (name: string) => draft.get(name) ?? this.cursor.json(name);
+    const text = (name: string) => {
+      const value = draft.get(name);
+      if (value === undefined) return this.cursor.text(name);
+      return value === 'null' ? undefined : value.startsWith('"') ? JSON.parse(value) : value;
+    };
+    for (const edit of edits) {
+      if (edit.kind === 'drop') dropField(draft, edit.key);
+      else if (preserve && draft.get(edit.kind === 'rename' ? edit.to : edit.key) !== undefined) continue;
+      else if (edit.kind === 'rename') renameField(draft, edit.key, edit.to);
+      else {
+        const value = this.valueOf(edit, { json, text, someValue: (test) => record.someValue(test) });
+        if (value !== undefined) draft.add(edit.key, value);
+      }
+    }
+    return draft.toString();
+  }
+
+  private valueOf(edit: Edit, fields: Fields): string | undefined {
+    if (edit.kind !== 'set') return edit.kind === 'uuid' ? `"${randomUUID()}"` : this.now;
+    const { zone } = this.annotation;
+    const text = edit.template.render(fields, zone);
+    if (text === undefined) this.report.warnOnce(`${edit.key} is not set where ${edit.template.explain(fields, zone)}`);
+    return JSON.stringify(text);
+  }
+}
+
+function dropField(draft: Draft, name: string): void {
+  changeField(draft, name, (owner, key) => owner.drop(key));
+}
+
+/** A nested field moves to the top. */
+function renameField(draft: Draft, name: string, to: string): void {
+  changeField(draft, name, (owner, key) => {
+    if (owner === draft) return draft.rename(key, to);
+    draft.add(to, owner.get(key)!);
+    return owner.drop(key);
+  });
+}
+
+/** Calls `change` on the object that has a field, which may be a nested one. False if there is no such field. */
+export function changeField(draft: Draft, name: string, change: (owner: Draft, key: string) => unknown): boolean {
+  if (draft.get(name) !== undefined) {
+    change(draft, name);
+    return true;
+  }
+  for (let dot = name.indexOf('.'); dot > 0; dot = name.indexOf('.', dot + 1)) {
+    const outer = name.slice(0, dot);
+    const json = draft.get(outer);
+    const inner = json?.startsWith('{') ? new Draft(LogRecord.of(json)) : undefined;
+    if (!inner || !changeField(inner, name.slice(dot + 1), change)) continue;
+    // The change may have put another value in the outer field's place, and moved it to `_name`.
+    draft.replace(draft.get(outer) === json ? outer : `_${outer}`, inner.toString());
+    return true;
+  }
+  return false;
+}

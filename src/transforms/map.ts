@@ -1,0 +1,119 @@
+import { closeSync, fsyncSync, openSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { isInteger, parse, stringify } from 'lossless-json';
+import { reason } from '../base/errors.ts';
+import type { Report } from '../base/report.ts';
+import type { Stage } from '../delivery/contracts.ts';
+import { DeadLetters } from '../delivery/sinks/dead-letters.ts';
+import type { Batch } from '../records/batch.ts';
+import { Draft } from '../records/draft.ts';
+import { LogRecord } from '../records/record.ts';
+import { BatchWriter } from '../records/writer.ts';
+import type { Mapper } from './map-module.ts';
+
+type Plain = Record<string, unknown>;
+
+const LONG_INTEGER = /(?:^|[:,[])\s*-?\d{16,}\s*(?:[,}\]]|$)/;
+
+function decode(json: string): unknown {
+  if (!LONG_INTEGER.test(json)) return JSON.parse(json);
+  return parse(json, null, {
+    parseNumber: (text) => (isInteger(text) && !Number.isSafeInteger(Number(text)) ? BigInt(text) : Number(text)),
+    onDuplicateKey: ({ newValue }) => newValue,
+  });
+}
+
+/** Undefined for a value that JSON leaves out. */
+const encode = (value: unknown): string | undefined =>
+  typeof value === 'object' || typeof value === 'bigint' ? stringify(value) : JSON.stringify(value);
+
+const isPlain = (value: unknown): value is Plain => Object.prototype.toString.call(value) === '[object Object]';
+
+/** Passes each record through a user's function. A value that comes back the same keeps its bytes. */
+export class MapStage implements Stage {
+  private readonly writer = new BatchWriter();
+  private readonly dead: DeadLetters;
+
+  constructor(
+    private readonly mapper: Mapper,
+    private readonly deadPath: string,
+    private readonly report: Report,
+  ) {
+    this.dead = new DeadLetters(this.deadPath, 'map', report);
+  }
+
+  push(batch: Batch): Batch {
+    const { writer } = this;
+    let failed = false;
+    writer.open(batch);
+    for (const record = new LogRecord(batch); record.next(); ) {
+      try {
+        const lines = this.apply(record);
+        if (lines.length === 0) this.report.count('dropped');
+        else if (lines.length > 1) this.report.count('added', lines.length - 1);
+        for (const line of lines) writer.record(line);
+      } catch (error) {
+        this.setAside(record, error);
+        failed = true;
+      }
+    }
+    if (failed) this.syncDeadLetters();
+    return writer.take();
+  }
+
+  async close(): Promise<void> {
+    await this.dead.close();
+    await this.mapper.close?.();
+  }
+
+  private apply(record: LogRecord): string[] {
+    const given = decode(record.toString()) as Plain;
+    const before = { ...given };
+    const returned = this.mapper.map(given);
+    const results: unknown[] = [returned === undefined ? given : returned].flat().filter((each) => each !== null);
+    const id = record.text('@id');
+
+    /** The JSON of a field: as it came, if its value is the same. */
+    const jsonOf = (key: string, value: unknown): string | undefined => {
+      const slot = record.find(key);
+      if (slot < 0 || typeof value !== typeof before[key]) return encode(value);
+      const json = record.jsonAt(slot);
+      if (typeof value !== 'object') return value === before[key] ? json : encode(value);
+      const now = encode(value);
+      return now === json || now === encode(decode(json)) ? json : now;
+    };
+
+    return results.map((result, index) => {
+      if (!isPlain(result)) {
+        const kind = result instanceof Promise ? 'promise' : typeof result;
+        throw new Error(`it returned a value of type ${kind}, and not a record, an array of them or null`);
+      }
+      const draft = new Draft(result === given ? record : undefined);
+      for (const key of new Set([...Object.keys(result), ...(result === given ? Object.keys(before) : [])])) {
+        const json = Object.hasOwn(result, key) ? jsonOf(key, result[key]) : undefined;
+        if (json === undefined) draft.drop(key);
+        else draft.replace(key, json);
+      }
+      if (id !== undefined && (result['@id'] ?? id) === id)
+        draft.replace('@id', results.length > 1 ? JSON.stringify(`${id}.${index + 1}`) : record.json('@id')!);
+      return draft.toString();
+    });
+  }
+
+  private setAside(record: LogRecord, error: unknown): void {
+    const why = `${this.mapper.name} failed: ${reason(error)}`;
+    const name = record.text('@id') ?? record.toString().slice(0, 100);
+    if (!this.report.counts.has('set aside')) this.report.warn(`the first record to fail is ${name}`);
+    this.dead.add(record.batch.line(record.number), why);
+  }
+
+  /** A stage cannot wait, and the next mark may be confirmed as soon as this batch is passed on. */
+  private syncDeadLetters(): void {
+    if (!statSync(this.deadPath).isFile()) return;
+    for (const path of [this.deadPath, dirname(this.deadPath)]) {
+      const fd = openSync(path, 'r');
+      fsyncSync(fd);
+      closeSync(fd);
+    }
+  }
+}

@@ -1,0 +1,142 @@
+import { forEachGuarded, REGEX_LIMIT_MS } from '../base/regex.ts';
+import type { Report } from '../base/report.ts';
+import { detached, excerpt, plural } from '../base/text.ts';
+import type { Stage } from '../delivery/contracts.ts';
+import { EventCursor } from '../reading/event.ts';
+import { type Layer, SPELLINGS, spellingIn } from '../reading/formats/layer.ts';
+import { levelIn } from '../reading/formats/levels.ts';
+import type { ParseOptions } from '../reading/formats/line-parser.ts';
+import { Batch } from '../records/batch.ts';
+import { Draft } from '../records/draft.ts';
+
+export interface ParseStageOptions extends ParseOptions {
+  /** Keeps the line as it was logged, as `_message`. */
+  keepRaw?: boolean | undefined;
+  /** Makes it exit 1 if a line does not parse. */
+  strict?: boolean | undefined;
+}
+
+/** What became of one record. */
+interface Outcome {
+  json: string;
+  formats: string;
+  /** What could not be read, and the text at fault. */
+  failure?: [what: 'line' | 'time', text: string] | undefined;
+}
+
+/** Turns what each message holds into fields. A record that does not parse goes on, marked `@unparsed`. */
+export class ParseStage implements Stage {
+  private readonly cursor: EventCursor;
+  private readonly formats = new Map<string, number>();
+  private readonly failures = new Map<'line' | 'time', { count: number; first: string }>();
+
+  constructor(
+    private readonly options: ParseStageOptions,
+    private readonly report: Report,
+  ) {
+    this.cursor = new EventCursor(options, report);
+  }
+
+  push(batch: Batch): Batch {
+    const cursor = this.cursor.open(batch);
+    const outcomes: Outcome[] = [];
+    const parseOne = (number: number) => {
+      cursor.number = number;
+      outcomes[number] = this.parse();
+    };
+    const { own } = this.options;
+    if (!own) for (let number = 0; number < batch.count; number++) parseOne(number);
+    else
+      forEachGuarded(batch.count, parseOne, (number) => {
+        cursor.number = number;
+        outcomes[number] = { json: String(new Draft(cursor.record).replace('@stuck', 'true')), formats: '' };
+        this.report.alert(
+          `stopped '${own.source}' after ${REGEX_LIMIT_MS} ms on one record, which goes on as @stuck. Remove nested repeats such as (a+)*.`,
+        );
+      });
+    for (const outcome of outcomes) this.tally(outcome);
+    return Batch.of(outcomes.map(({ json }) => json));
+  }
+
+  end(): Batch {
+    for (const [formats, count] of this.formats) this.report.note(`read ${plural(count, 'record')} as ${formats}`);
+    for (const [what, { count, first }] of this.failures) {
+      const advice = what === 'time' ? '--time-format or --locale' : '--layout or --regex, or merge-lines before parse';
+      const subject = `${what === 'time' ? 'the time of ' : ''}${plural(count, 'record')}`;
+      this.report.warn(`could not read ${subject}, kept and marked @unparsed. The first was ${first}. Try ${advice}.`);
+      if (this.options.strict) this.report.status = 1;
+    }
+    return Batch.empty;
+  }
+
+  private tally({ formats, failure }: Outcome): void {
+    if (formats) this.formats.set(formats, (this.formats.get(formats) ?? 0) + 1);
+    if (!failure) return;
+    const known = this.failures.get(failure[0]) ?? { count: 0, first: detached(excerpt(failure[1])) };
+    known.count++;
+    this.failures.set(failure[0], known);
+  }
+
+  private parse(): Outcome {
+    const { cursor } = this;
+    const { record } = cursor;
+    const { field = 'message', keepRaw, own, format = 'auto' } = this.options;
+    const layers = cursor.layers();
+    const fields = this.fieldsIn(layers);
+    const draft = new Draft(record);
+    for (const [name, json] of fields) {
+      if (name === 'message' && field === 'message' && !keepRaw) draft.replace(name, json);
+      else draft.add(name, json);
+    }
+    const time = fields.has('time') ? undefined : cursor.isoTime(record);
+    if (time !== undefined && time !== record.text('time')) draft.add('time', `"${time}"`);
+    const level = fields.has('level') ? undefined : cursor.level();
+    if (level !== undefined && level !== record.text('level')) draft.add('level', JSON.stringify(level));
+    const message = draft.get('message') === undefined && cursor.json('message');
+    if (message) draft.add('message', message);
+
+    const structured = record.keys().some((key) => key !== 'message' && key !== 'file' && !key.startsWith('@'));
+    const forced = own !== undefined || (format !== 'auto' && format !== 'json' && format !== 'csv');
+    const spelled =
+      fields.has('time') || time ? undefined : [...layers, record].map((layer) => layer.text('time')).find(Boolean);
+    const failure: Outcome['failure'] =
+      layers.length === 0 && (forced || !structured)
+        ? ['line', record.text(field) ?? String(record)]
+        : spelled
+          ? ['time', spelled]
+          : undefined;
+    if (failure) draft.replace('@unparsed', `"${failure[0]}"`);
+    const formats = layers.map((layer) => layer.format).join(', then ');
+    return { json: String(draft), formats: formats || (structured ? 'fields already' : ''), failure };
+  }
+
+  /** Of a name that several layers have, the outermost keeps it, as on demand. The message is the innermost. */
+  private fieldsIn(layers: Layer[]): Map<string, string> {
+    const { cursor } = this;
+    const fields = new Map<string, string>();
+    const add = (name: string, json: string) => {
+      const earlier = fields.get(name);
+      if (earlier === undefined) fields.set(name, json);
+      else if (earlier !== json) add(`_${name}`, json);
+    };
+    let message: string | undefined;
+    for (const layer of layers) {
+      // A date or a level that the general reader finds in prose is no rival to one that has a field.
+      const guessed = layer.format === 'general';
+      const time = guessed && (fields.has('time') || cursor.isoTime(cursor.record)) ? undefined : cursor.isoTime(layer);
+      const level = guessed && (fields.has('level') || levelIn(cursor.record)) ? undefined : levelIn(layer);
+      if (time) add('time', `"${time}"`);
+      if (level !== undefined) add('level', JSON.stringify(level));
+      if (guessed && !time && !level) continue;
+      const messageKey = spellingIn(layer, SPELLINGS.message);
+      if (messageKey) message = layer.json(messageKey);
+      for (const name of guessed ? [] : layer.keys()) {
+        if (name === messageKey || (name === 'time' && time) || (name === 'level' && level !== undefined)) continue;
+        // Keys that start with @ are ours, so the log's own give way.
+        add(name === 'time' || /^@(?:id|mark)$/.test(name) ? `_${name}` : name, layer.json(name) ?? 'null');
+      }
+    }
+    if (message !== undefined) fields.set('message', message);
+    return fields;
+  }
+}

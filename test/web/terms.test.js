@@ -1,0 +1,22 @@
+import { expect, test } from 'vitest';
+import { compileFilter } from '../../src/language/filter/evaluate.ts';
+import { parseFilter } from '../../src/language/filter/syntax.ts';
+import { LogRecord } from '../../src/records/record.ts';
+import { equality, narrowed } from '../../src/web/search/terms.ts';
+
+const matches = (filter, record) => compileFilter(parseFilter(filter), {})(LogRecord.of(JSON.stringify(record)));
+
+test('a click on any value gives a filter for just that value', () => {
+  const pieces = ['', 'a', ' ', '"', "'", '\\', '*', '(', '\n', '=', 'or', '转', '-1', '$&'];
+  for (const value of pieces.flatMap((a) => pieces.map((b) => a + b))) {
+    const verdicts = [true, false].flatMap((wanted) =>
+      [value, `${value}x`].map((held) => matches(equality('odd name', value, wanted), { 'odd name': held })),
+    );
+    expect(verdicts, value).toEqual([true, false, false, true]);
+  }
+});
+
+test('a further term narrows the whole of a filter', () => {
+  expect(matches(narrowed('a=1 OR b=1', 'c=1'), { a: 1 })).toBe(false);
+  expect(narrowed('a=1', 'c=1')).toBe('a=1 c=1');
+});
