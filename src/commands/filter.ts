@@ -103,7 +103,7 @@ number. With -e, --regex or -F, every argument is a file, and a record passes if
       report,
       events: !flags.lines,
       range: flags.noSeek ? undefined : range,
-      sieve: before || after ? undefined : selector.sieve,
+      prefilter: before || after ? undefined : selector.prefilter,
     });
     const stages = [
       ...tableStages(source, raw, report),

@@ -15,7 +15,7 @@ import { Batch } from '../records/batch.ts';
 import { originLabel } from '../records/kernels/wrap-lines.ts';
 import { LineReader } from '../records/line-reader.ts';
 import { InputBytes } from './input-bytes.ts';
-import { type Sieve, SiftingReader } from './prefiltered-reader.ts';
+import { PrefilteredReader, type PrefilterSource } from './prefiltered-reader.ts';
 import { ReadProgress } from './progress.ts';
 import { TimeSeeker } from './seek.ts';
 
@@ -31,8 +31,8 @@ export interface InputOptions extends Partial<TimeOptions> {
   csv?: CsvOptions | false | undefined;
   /** The times wanted, in `zone`, so that the rest of a file in order can be skipped. Others may still come. */
   range?: TimeRange | undefined;
-  /** A `Selector`'s `sieve`, so that events which cannot match it can be skipped. */
-  sieve?: Sieve | undefined;
+  /** A `Selector`'s `prefilter`, so that events which cannot match it can be skipped. */
+  prefilter?: PrefilterSource | undefined;
   chunkSize?: number;
   progress?: ReadProgress | undefined;
 }
@@ -92,7 +92,7 @@ export async function* readRecords(path: string, options: InputOptions): AsyncGe
   try {
     input = await InputBytes.open(path, chunkSize);
     if (input.isPlainFile) plan = planFor(path, input, input.at(0, 16 * KiB), options);
-    const room = plan?.reader instanceof SiftingReader ? Buffer.allocUnsafeSlow(2 * chunkSize) : undefined;
+    const room = plan?.reader instanceof PrefilteredReader ? Buffer.allocUnsafeSlow(2 * chunkSize) : undefined;
     for await (const chunk of input.chunks(plan?.start, plan?.end, room)) {
       plan ??= planFor(path, input, chunk, options);
       if (plan.end === 0) break;
@@ -113,7 +113,7 @@ export async function* readRecords(path: string, options: InputOptions): AsyncGe
 interface Plan {
   start: number;
   end: number;
-  reader: LineReader | SiftingReader;
+  reader: LineReader | PrefilteredReader;
   text: TextStages;
 }
 
@@ -137,13 +137,13 @@ function planFor(path: string, input: InputBytes, head: Buffer, options: InputOp
     if (skipped > 0) report.note(`${path}: skipped ${formatSize(skipped)} outside the range of time`);
   }
   // The counts of --verbose need every record.
-  const sieve = tabular || report.verbose ? undefined : options.sieve;
+  const prefilter = tabular || report.verbose ? undefined : options.prefilter;
   const reading = { name: path, report, raw, label, offset: span.start };
   return {
     start: span.start,
     // What is added from now on may be this command's own output, as when it replays its dead letters.
     end: Math.min(span.end, input.size || span.end),
-    reader: sieve ? new SiftingReader(reading, events === true, sieve) : new LineReader(reading),
+    reader: prefilter ? new PrefilteredReader(reading, events === true, prefilter) : new LineReader(reading),
     text: new TextStages(tabular ? [new CsvStage(table, report)] : events ? mergeStages({}, report) : []),
   };
 }

@@ -17,10 +17,10 @@ const PAUSE = 16;
 const MAY_BE_RECORD = /\{"message":"(?: |\\[tr])*\{/;
 
 /** Gives undefined while everything is wanted. */
-export type Sieve = () => SignSearch | undefined;
+export type PrefilterSource = () => SignSearch | undefined;
 
 /** A `LineReader` that leaves out whole events in which a search finds nothing. It keeps no part of a chunk. */
-export class SiftingReader {
+export class PrefilteredReader {
   private reader: LineReader;
   private readonly records: LineReader;
   private offset: number;
@@ -31,7 +31,7 @@ export class SiftingReader {
   constructor(
     private readonly options: ReadOptions,
     private readonly events: boolean,
-    private readonly sieve: Sieve,
+    private readonly prefilter: PrefilterSource,
   ) {
     this.reader = new LineReader(options);
     this.records = new LineReader({ ...options, label: undefined });
@@ -39,7 +39,7 @@ export class SiftingReader {
   }
 
   push(chunk: Buffer): Run[] {
-    const runs = (this.paused-- <= 0 && this.sift(chunk)) || this.reader.push(Buffer.from(chunk));
+    const runs = (this.paused-- <= 0 && this.keepMatching(chunk)) || this.reader.push(Buffer.from(chunk));
     this.offset += chunk.length;
     return runs;
   }
@@ -49,12 +49,12 @@ export class SiftingReader {
   }
 
   /** The events that the chunk's two ends cut through are kept, so nothing is carried from one chunk to the next. */
-  private sift(chunk: Buffer): Run[] | undefined {
+  private keepMatching(chunk: Buffer): Run[] | undefined {
     const lastLine = lineStart(chunk, chunk.lastIndexOf(NEWLINE));
     const from = this.startAfter(chunk, 0, lastLine, MAX_EDGE_LINES);
     const to = from < 0 ? -1 : this.startBefore(chunk, lastLine, from, MAX_EDGE_LINES);
     if (to <= from) return undefined;
-    const search = this.primed ? this.sieve() : undefined;
+    const search = this.primed ? this.prefilter() : undefined;
     this.primed = true;
     if (!search) return undefined;
 

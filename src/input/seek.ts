@@ -1,7 +1,7 @@
 // Finds the part of a file that holds a range of time, by bisection.
 import { Report } from '../base/report.ts';
 import { DURATION_UNITS, KiB, MiB } from '../base/units.ts';
-import { EventCursor } from '../reading/event.ts';
+import { Event } from '../reading/event.ts';
 import { nextEventStart } from '../reading/events/detect.ts';
 import type { TimeRange } from '../reading/time/instants.ts';
 import type { TimeOptions } from '../reading/time/time-reader.ts';
@@ -15,7 +15,7 @@ const LEAST_SIZE = 4 * MiB;
 const SLACK = 2 * MINUTE;
 /** Bisection stops at this many bytes, and reading starts as many before its answer. */
 const MARGIN = 128 * KiB;
-const SURVEY_POINTS = 32;
+const SAMPLE_POINTS = 32;
 const TIMES_IN_A_SAMPLE = 15;
 
 export interface Span {
@@ -25,7 +25,7 @@ export interface Span {
 
 export class TimeSeeker {
   private readonly quiet = new Report('', false, () => {});
-  private readonly cursor: EventCursor;
+  private readonly cursor: Event;
   private readonly since: number;
   private readonly until: number;
 
@@ -41,27 +41,27 @@ export class TimeSeeker {
       Number.isFinite(edge) && zone.offsetAt(edge - 2 * HOUR) !== zone.offsetAt(edge + 2 * HOUR) ? HOUR + SLACK : SLACK;
     this.since = range.since - slack(range.since);
     this.until = range.until + slack(range.until);
-    this.cursor = new EventCursor(options, this.quiet);
+    this.cursor = new Event(options, this.quiet);
   }
 
   /** Of a plain file. Undefined if it is small, or its times are missing or out of order. */
   span(): Span | undefined {
     const { size } = this.input;
     if (size < LEAST_SIZE) return undefined;
-    const survey = [];
-    for (let point = 0; point <= SURVEY_POINTS; point++) {
-      const offset = Math.floor(((size - 8 * KiB) * point) / SURVEY_POINTS);
+    const samples = [];
+    for (let point = 0; point <= SAMPLE_POINTS; point++) {
+      const offset = Math.floor(((size - 8 * KiB) * point) / SAMPLE_POINTS);
       const time = this.timeAt(offset);
-      if (time !== undefined) survey.push({ offset, time });
+      if (time !== undefined) samples.push({ offset, time });
     }
     let latest = Number.NEGATIVE_INFINITY;
-    for (const { time } of survey) {
+    for (const { time } of samples) {
       if (time < latest - SLACK) return undefined;
       latest = Math.max(latest, time);
     }
-    if (survey.length < SURVEY_POINTS / 2) return undefined;
-    const start = this.bisect(survey, this.since).start - MARGIN;
-    const end = this.bisect(survey, this.until).end + MARGIN;
+    if (samples.length < SAMPLE_POINTS / 2) return undefined;
+    const start = this.bisect(samples, this.since).start - MARGIN;
+    const end = this.bisect(samples, this.until).end + MARGIN;
     return {
       start: start <= 0 ? 0 : this.aligned(start),
       end: end >= size ? Number.POSITIVE_INFINITY : this.aligned(end),
@@ -76,9 +76,9 @@ export class TimeSeeker {
   }
 
   /** A short span in which the log passes a time. */
-  private bisect(survey: { offset: number; time: number }[], wanted: number): Span {
-    let end = survey.find(({ time }) => time >= wanted)?.offset ?? this.input.size;
-    let start = survey.findLast(({ offset }) => offset < end)?.offset ?? 0;
+  private bisect(samples: { offset: number; time: number }[], wanted: number): Span {
+    let end = samples.find(({ time }) => time >= wanted)?.offset ?? this.input.size;
+    let start = samples.findLast(({ offset }) => offset < end)?.offset ?? 0;
     while (end - start > MARGIN) {
       const middle = Math.floor((start + end) / 2);
       const time = this.timeAt(middle);

@@ -62,7 +62,7 @@ function signsOf(node: Expression): Sign[] | undefined {
  * A search that finds something in the bytes of every event that matches a filter. Undefined if the filter needs
  * nothing that is worth a search.
  */
-export function sieveFor(expression: Expression): SignSearch | undefined {
+export function prefilterFor(expression: Expression): SignSearch | undefined {
   const choices = needsOf(expression, signsOf).map((signs) => signs.flat());
   const [fewest] = choices.sort((a, b) => a.length - b.length);
   return fewest && fewest.length <= 64 ? new SignSearch([...fewest, ESCAPE]) : undefined;

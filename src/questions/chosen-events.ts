@@ -2,12 +2,12 @@ import { forEachGuarded, REGEX_LIMIT_MS } from '../base/regex.ts';
 import type { Report } from '../base/report.ts';
 import { Zone } from '../base/zone.ts';
 import { FieldWatch, HIT, MISS, type Selector } from '../language/filter/selector.ts';
-import { EventCursor } from '../reading/event.ts';
+import { Event } from '../reading/event.ts';
 import type { ParseOptions } from '../reading/formats/line-parser.ts';
 import type { Batch } from '../records/batch.ts';
 
 /** Which events a summary is about, and how to read them. */
-export interface IntakeOptions {
+export interface ChoiceOptions {
   /** It must read events as `zone` and `parsing` say. */
   selector?: Selector | undefined;
   zone?: Zone | undefined;
@@ -15,21 +15,21 @@ export interface IntakeOptions {
 }
 
 /** Picks the events for a summary, and notices `fields` that none has. */
-export class Intake {
-  private readonly cursor: EventCursor;
+export class ChosenEvents {
+  private readonly cursor: Event;
   private readonly watch: FieldWatch;
 
   constructor(
-    private readonly options: IntakeOptions,
+    private readonly options: ChoiceOptions,
     fields: readonly string[],
     private readonly report: Report,
   ) {
-    this.cursor = new EventCursor({ zone: options.zone ?? Zone.local, ...options.parsing }, report);
+    this.cursor = new Event({ zone: options.zone ?? Zone.local, ...options.parsing }, report);
     this.watch = new FieldWatch(fields, report, this.cursor);
   }
 
   /** Offers each selected event to `take`, and says how many it took. */
-  visit(batch: Batch, take: (event: EventCursor) => boolean): number {
+  visit(batch: Batch, take: (event: Event) => boolean): number {
     const { selector, parsing } = this.options;
     let taken = 0;
     if (selector && !selector.isRisky) {
@@ -50,7 +50,7 @@ export class Intake {
   }
 
   /** As `visit`, and counts the events as summed up or dropped. */
-  each(batch: Batch, take: (event: EventCursor) => boolean): void {
+  each(batch: Batch, take: (event: Event) => boolean): void {
     const taken = this.visit(batch, take);
     this.report.count('dropped', batch.count - taken);
     this.report.count('summed up', taken);

@@ -4,10 +4,10 @@ import { Gauge } from '../reading/value.ts';
 import { Batch } from '../records/batch.ts';
 import { Draft } from '../records/draft.ts';
 import { LogRecord } from '../records/record.ts';
-import { Intake, type IntakeOptions } from './chosen-events.ts';
+import { type ChoiceOptions, ChosenEvents } from './chosen-events.ts';
 import { type Summary, wholeInputHold } from './summary.ts';
 
-export interface TopOptions extends IntakeOptions {
+export interface TopOptions extends ChoiceOptions {
   count: number;
   field: string;
   smallest?: boolean | undefined;
@@ -22,7 +22,7 @@ interface Entry {
 
 /** Keeps the records with the largest value of a field. Of equals, the earlier wins. */
 export function topStage({ count, field, smallest, ...reading }: TopOptions, report: Report): Summary {
-  const intake = new Intake(reading, [field], report);
+  const chosen = new ChosenEvents(reading, [field], report);
   const gauge = new Gauge(field, report);
   const { take, drop, holds } = wholeInputHold();
   let entries: Entry[] = [];
@@ -42,7 +42,7 @@ export function topStage({ count, field, smallest, ...reading }: TopOptions, rep
   return {
     push(batch) {
       take();
-      intake.each(batch, (event) => {
+      chosen.each(batch, (event) => {
         const score = gauge.read(event.text(field)) * (smallest ? -1 : 1);
         if (score > least) {
           const found = event.record.json(field) === undefined ? detached(event.json(field)!) : undefined;
@@ -56,7 +56,7 @@ export function topStage({ count, field, smallest, ...reading }: TopOptions, rep
     preview: rows,
     end() {
       drop();
-      intake.finish();
+      chosen.finish();
       gauge.finish();
       return rows(count);
     },

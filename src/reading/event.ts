@@ -23,7 +23,7 @@ const TIME_OF_DAY = /^\d\d?:\d\d/;
  *
  *     for (cursor.open(batch); cursor.next(); ) cursor.text('status');
  */
-export class EventCursor implements Fields {
+export class Event implements Fields {
   record = new LogRecord(Batch.empty);
   private readonly times: TimeReader;
   private readonly parser: LineParser;

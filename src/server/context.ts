@@ -7,8 +7,8 @@ import type { Access } from './accounts/access.ts';
 import type { DataFile } from './data.ts';
 import type { Settings } from './settings.ts';
 import { Problem } from './shapes.ts';
-import type { Intakes } from './sources/running-sources.ts';
-import type { Lanes } from './workers/workers.ts';
+import type { RunningSources } from './sources/running-sources.ts';
+import type { Workers } from './workers/workers.ts';
 
 export type App = FastifyInstance<Server, IncomingMessage, ServerResponse, FastifyBaseLogger, TypeBoxTypeProvider>;
 
@@ -16,8 +16,8 @@ export type App = FastifyInstance<Server, IncomingMessage, ServerResponse, Fasti
 export interface Context {
   settings: Settings;
   file: DataFile;
-  lanes: Lanes;
-  intakes: Intakes;
+  workers: Workers;
+  intakes: RunningSources;
   report: Report;
   /** The secret of the set-up link. It is good only while there is no admin. */
   setupToken: string;

@@ -11,10 +11,10 @@ import { newSecret } from './accounts/secrets.ts';
 import { buildApp } from './app.ts';
 import { DataFile, isRemote } from './data.ts';
 import type { Settings } from './settings.ts';
-import { Intakes } from './sources/running-sources.ts';
-import { openLanes } from './workers/workers.ts';
+import { RunningSources } from './sources/running-sources.ts';
+import { startWorkers } from './workers/workers.ts';
 
-export interface ServeOptions extends Omit<Settings, 'fence'> {
+export interface ServeOptions extends Omit<Settings, 'allowed'> {
   listen: { host: string; port: number };
 }
 
@@ -37,12 +37,12 @@ export async function serve({ listen, ...options }: ServeOptions, report: Report
 
   // No source may read the passwords' hashes, or another source's events.
   const except = [file.folder, ...(remote ? [] : [store])].map((path) => realpathSync(path));
-  const settings: Settings = { ...options, store, allowedPaths, fence: { inside, except } };
+  const settings: Settings = { ...options, store, allowedPaths, allowed: { inside, except } };
   const fresh = needsSetup(file.now);
-  const lanes = openLanes(settings);
-  const intakes = new Intakes(file, lanes.intake, report);
+  const workers = startWorkers(settings);
+  const intakes = new RunningSources(file, workers.intake, report);
   const setupToken = newSecret();
-  const app = await buildApp({ settings, file, lanes, intakes, report, setupToken });
+  const app = await buildApp({ settings, file, workers, intakes, report, setupToken });
   try {
     await app.listen(listen).catch((error) => {
       throw new Trouble(`cannot listen on ${listen.host}:${listen.port}: ${reason(error)}. Try another --listen.`);
@@ -56,14 +56,14 @@ export async function serve({ listen, ...options }: ServeOptions, report: Report
     if (fresh) report.warn(`to make the first admin, open ${url}#/setup?token=${setupToken}`);
     await intakes.adjust();
     // The first search then finds its processes ready, and a store that cannot be read is told of now.
-    for (const lane of [lanes.first, lanes.sample, lanes.whole]) {
-      lane.run('warmUp', undefined, { signal: stop }).catch((error) => {
+    for (const worker of [workers.first, workers.sample, workers.whole]) {
+      worker.run('warmUp', undefined, { signal: stop }).catch((error) => {
         if (!stop.aborted) report.warnOnce(reason(error));
       });
     }
     if (!stop.aborted) await once(stop, 'abort');
   } finally {
     await Promise.all([app.close(), intakes.close()]);
-    for (const lane of Object.values(lanes)) lane.close();
+    for (const worker of Object.values(workers)) worker.close();
   }
 }

@@ -1,5 +1,5 @@
 import type { KafkaSettings } from '../connectors/kafka/settings.ts';
-import type { Fence } from '../input/finding/allowed-folders.ts';
+import type { AllowedFolders } from '../input/finding/allowed-folders.ts';
 
 /** How the server was started. Lengths of time are in milliseconds. */
 export interface Settings {
@@ -8,7 +8,7 @@ export interface Settings {
   data: string;
   /** The folders given by `--allow-path`, as they were typed but absolute. */
   allowedPaths: string[];
-  fence: Fence;
+  allowed: AllowedFolders;
   kafka: KafkaSettings;
   tls: { cert: string; key: string } | undefined;
   trustProxy: string[];

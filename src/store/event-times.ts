@@ -1,6 +1,6 @@
 import type { Report } from '../base/report.ts';
 import { Zone } from '../base/zone.ts';
-import { EventCursor } from '../reading/event.ts';
+import { Event } from '../reading/event.ts';
 import { parseInstant } from '../reading/time/instants.ts';
 import type { Batch } from '../records/batch.ts';
 
@@ -15,10 +15,10 @@ const TO_MINUTE = '2026-01-01 00:00'.length;
 
 /** Reads the time of every record. The cursor decides; in log4j lines it is asked only once for each minute. */
 export class EventTimes {
-  private readonly cursor: EventCursor;
+  private readonly cursor: Event;
 
   constructor(zone: Zone, report: Report) {
-    this.cursor = new EventCursor({ zone }, report);
+    this.cursor = new Event({ zone }, report);
   }
 
   /** NaN for a record that has none. */

@@ -4,7 +4,7 @@ import type { Zone } from '../base/zone.ts';
 import type { Stage } from '../delivery/contracts.ts';
 import { HIT, type Selector } from '../language/filter/selector.ts';
 import type { Template } from '../language/template.ts';
-import { EventCursor } from '../reading/event.ts';
+import { Event } from '../reading/event.ts';
 import { Batch } from '../records/batch.ts';
 import { Draft } from '../records/draft.ts';
 import { type Fields, LogRecord } from '../records/record.ts';
@@ -28,7 +28,7 @@ export class AnnotateStage implements Stage {
   /** Whether the edits only add fields that no template reads, so that they can be spliced in. */
   private readonly appends: boolean;
   private readonly prepared: { edit: Edit; opening: string; fixed: string | undefined }[];
-  private readonly cursor: EventCursor;
+  private readonly cursor: Event;
   private now = '';
 
   constructor(
@@ -36,7 +36,7 @@ export class AnnotateStage implements Stage {
     private readonly report: Report,
   ) {
     const { edits } = annotation;
-    this.cursor = new EventCursor({ zone: annotation.zone }, report);
+    this.cursor = new Event({ zone: annotation.zone }, report);
     const keys = new Set(edits.map(({ key }) => key));
     this.appends =
       keys.size === edits.length &&

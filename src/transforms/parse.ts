@@ -2,7 +2,7 @@ import { forEachGuarded, REGEX_LIMIT_MS } from '../base/regex.ts';
 import type { Report } from '../base/report.ts';
 import { detached, excerpt, plural } from '../base/text.ts';
 import type { Stage } from '../delivery/contracts.ts';
-import { EventCursor } from '../reading/event.ts';
+import { Event } from '../reading/event.ts';
 import { type Layer, SPELLINGS, spellingIn } from '../reading/formats/layer.ts';
 import { levelIn } from '../reading/formats/levels.ts';
 import type { ParseOptions } from '../reading/formats/line-parser.ts';
@@ -26,7 +26,7 @@ interface Outcome {
 
 /** Turns what each message holds into fields. A record that does not parse goes on, marked `@unparsed`. */
 export class ParseStage implements Stage {
-  private readonly cursor: EventCursor;
+  private readonly cursor: Event;
   private readonly formats = new Map<string, number>();
   private readonly failures = new Map<'line' | 'time', { count: number; first: string }>();
 
@@ -34,7 +34,7 @@ export class ParseStage implements Stage {
     private readonly options: ParseStageOptions,
     private readonly report: Report,
   ) {
-    this.cursor = new EventCursor(options, report);
+    this.cursor = new Event(options, report);
   }
 
   push(batch: Batch): Batch {

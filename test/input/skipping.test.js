@@ -61,7 +61,7 @@ async function matches(path, filter, { sift, events }) {
     report,
     events,
     chunkSize: 1500,
-    sieve: sift ? selector.sieve : undefined,
+    prefilter: sift ? selector.prefilter : undefined,
   })) {
     read += batch.count;
     for (const [number, verdict] of selector.judge(batch).entries())
@@ -82,11 +82,11 @@ describe('searching before parsing', () => {
           Array.from({ length: 600 }, (_, at) => (chance(0.04) ? pick(RARE[pick(kinds)]) : USUAL[pick(kinds)](at))),
         );
         const events = seed % 4 !== 3;
-        const [plain, sifted] = await Promise.all(
+        const [plain, prefiltered] = await Promise.all(
           [false, true].map((sift) => matches(box.path('a.log'), filter, { sift, events })),
         );
-        expect(sifted.found, filter).toEqual(plain.found);
-        skipped += plain.read - sifted.read;
+        expect(prefiltered.found, filter).toEqual(plain.found);
+        skipped += plain.read - prefiltered.read;
         for (const record of plain.found.filter((json) => !json.includes('\\u')))
           for (const literals of requiredLiterals(parseFilter(filter)))
             expect(literals.some((text) => record.toLowerCase().includes(text.toLowerCase()))).toBe(true);

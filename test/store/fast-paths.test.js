@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { Report } from '../../src/base/report.ts';
 import { Zone } from '../../src/base/zone.ts';
-import { EventCursor } from '../../src/reading/event.ts';
+import { Event } from '../../src/reading/event.ts';
 import { Batch } from '../../src/records/batch.ts';
 import { LogRecord } from '../../src/records/record.ts';
 import { compactKey, keyReader } from '../../src/store/embedded/key.ts';
@@ -54,7 +54,7 @@ function randomBatch(random) {
 
 test('times read a minute at a time are those of the cursor', () => {
   for (const zone of [Zone.utc, Zone.named('Europe/Berlin')]) {
-    const [fast, plain] = [new EventTimes(zone, report), new EventCursor({ zone }, report)];
+    const [fast, plain] = [new EventTimes(zone, report), new Event({ zone }, report)];
     for (let seed = 0; seed < 300; seed++) {
       const batch = randomBatch(seeded(seed));
       const wanted = [];

@@ -42,7 +42,7 @@ export function summaryInput(
   const range = parseTimeRange(flags.since, flags.until, zone);
   const parsing = parseOptions(flags);
   const selector = expression || range ? new Selector({ ...parsing, expression, range }, report) : undefined;
-  const skips = { range: flags.noSeek ? undefined : range, sieve: selector?.sieve };
+  const skips = { range: flags.noSeek ? undefined : range, prefilter: selector?.prefilter };
   const source = fileSource(files, { ...parsing, ...skips, raw, report, events: !flags.lines });
   return {
     source,

@@ -4,11 +4,11 @@ import type { Zone } from '../../base/zone.ts';
 import type { View } from '../../delivery/standard-output.ts';
 import { FieldWatch } from '../../language/filter/selector.ts';
 import type { Template } from '../../language/template.ts';
-import { EventCursor } from '../../reading/event.ts';
+import { Event } from '../../reading/event.ts';
 
 /** A line of a template for each record. Only on a terminal are control characters spelled out. */
 export function templateView(template: Template, zone: Zone, terminal: boolean, report: Report): View {
-  const event = new EventCursor({ zone }, report);
+  const event = new Event({ zone }, report);
   const watch = new FieldWatch(template.needed, report, event);
   return {
     show(batch) {

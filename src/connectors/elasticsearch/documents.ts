@@ -3,7 +3,7 @@ import type { Report } from '../../base/report.ts';
 import { excerpt } from '../../base/text.ts';
 import type { Zone } from '../../base/zone.ts';
 import type { Template } from '../../language/template.ts';
-import { EventCursor } from '../../reading/event.ts';
+import { Event } from '../../reading/event.ts';
 import type { Batch } from '../../records/batch.ts';
 import { Draft } from '../../records/draft.ts';
 import type { Fields, LogRecord } from '../../records/record.ts';
@@ -35,7 +35,7 @@ export interface Document {
 
 /** Decides each record's index, `_id` and source. */
 export class DocumentMaker {
-  private readonly cursor: EventCursor;
+  private readonly cursor: Event;
   private readonly run = randomBytes(9).toString('base64url');
   private unnamed = 0;
 
@@ -44,7 +44,7 @@ export class DocumentMaker {
     private readonly report: Report,
     private readonly setAside: (record: Buffer, why: string) => void,
   ) {
-    this.cursor = new EventCursor({ zone: options.zone }, report);
+    this.cursor = new Event({ zone: options.zone }, report);
   }
 
   make(batch: Batch): Document[] {

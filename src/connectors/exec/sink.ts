@@ -13,7 +13,7 @@ import type { Zone } from '../../base/zone.ts';
 import type { Sink } from '../../delivery/contracts.ts';
 import { Outage } from '../../delivery/sinks/outage.ts';
 import type { Template } from '../../language/template.ts';
-import { EventCursor } from '../../reading/event.ts';
+import { Event } from '../../reading/event.ts';
 import type { Batch } from '../../records/batch.ts';
 
 const USUAL_WAIT_MS = 10_000;
@@ -42,14 +42,14 @@ export class ExecSink implements Sink {
   private bounded = false;
   private ended = false;
   private readonly changed = new Alarm();
-  private readonly cursor: EventCursor;
+  private readonly cursor: Event;
   private readonly outage: Outage | undefined;
 
   constructor(
     private readonly options: ExecSinkOptions,
     private readonly report: Report,
   ) {
-    this.cursor = new EventCursor({ zone: options.tz }, report);
+    this.cursor = new Event({ zone: options.tz }, report);
     this.outage = options.retryFor === undefined ? undefined : new Outage(report, options.retryFor);
   }
 

@@ -3,7 +3,7 @@ import { basename, isAbsolute, resolve } from 'node:path';
 import picomatch from 'picomatch';
 import { reason, Trouble } from '../../base/errors.ts';
 import { compileRegex } from '../../base/regex.ts';
-import { BEYOND_FENCE, type Fence, leadsOut } from './allowed-folders.ts';
+import { type AllowedFolders, leadsOut, OUTSIDE_ALLOWED } from './allowed-folders.ts';
 import { type DiskFile, describe, isAbsence, look } from './disk-file.ts';
 
 const MAX_DEPTH = 64;
@@ -16,7 +16,7 @@ export interface Wanted {
   regexes: readonly string[];
   excludes: readonly string[];
   /** If given, no file beyond it is read, whatever leads there. */
-  fence?: Fence;
+  allowed?: AllowedFolders;
 }
 
 export interface Findings {
@@ -45,14 +45,14 @@ export class Finder {
   /** The patterns, made absolute. */
   readonly patterns: string[];
   readonly excluded: (path: string) => boolean;
-  readonly fence: Fence | undefined;
+  readonly allowed: AllowedFolders | undefined;
   private readonly named: (path: string) => boolean;
   private readonly searches: ((walk: Walk) => void)[];
 
-  constructor({ folder, globs, regexes, excludes, fence }: Wanted) {
-    this.fence = fence;
+  constructor({ folder, globs, regexes, excludes, allowed }: Wanted) {
+    this.allowed = allowed;
     this.named = globTest(excludes, folder);
-    this.excluded = (path) => this.named(path) || leadsOut(path, fence);
+    this.excluded = (path) => this.named(path) || leadsOut(path, allowed);
     this.patterns = [...globs.map((glob) => resolve(folder, glob)), ...regexes];
     this.searches = [...globs.map((glob) => globSearch(glob, folder)), ...regexes.map(regexSearch)];
   }
@@ -60,7 +60,7 @@ export class Finder {
   find(): Findings {
     const findings: Findings = { files: [], folders: new Set(), problems: new Map() };
     for (const [index, search] of this.searches.entries())
-      search(new Walk(this.patterns[index]!, findings, this.named, this.fence));
+      search(new Walk(this.patterns[index]!, findings, this.named, this.allowed));
     return findings;
   }
 }
@@ -70,7 +70,7 @@ class Walk {
     private readonly pattern: string,
     readonly findings: Findings,
     private readonly excluded: (path: string) => boolean,
-    private readonly fence: Fence | undefined,
+    private readonly allowed: AllowedFolders | undefined,
   ) {}
 
   entries(folder: string): Dirent[] {
@@ -82,7 +82,7 @@ class Walk {
   add(path: string): void {
     if (this.excluded(path)) return;
     const stats = this.attempt(path, () => statSync(path, { bigint: true, throwIfNoEntry: false }));
-    if (stats?.isFile() && leadsOut(path, this.fence)) this.findings.problems.set(path, BEYOND_FENCE);
+    if (stats?.isFile() && leadsOut(path, this.allowed)) this.findings.problems.set(path, OUTSIDE_ALLOWED);
     else if (stats?.isFile()) this.findings.files.push([describe(path, stats), this.pattern]);
     else if (stats && path === this.pattern) {
       const why = stats.isDirectory()

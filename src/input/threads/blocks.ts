@@ -8,17 +8,17 @@ import { streamName } from '../../connectors/files/fingerprint.ts';
 import { whyNotText } from '../../connectors/files/line-cutter.ts';
 import { FieldWatch, Selector } from '../../language/filter/selector.ts';
 import { type Expression, fieldsOf } from '../../language/filter/syntax.ts';
-import { Intake } from '../../questions/chosen-events.ts';
+import { ChosenEvents } from '../../questions/chosen-events.ts';
 import { isCsvName, opensWithHeader } from '../../reading/decode/csv.ts';
 import { TextStages } from '../../reading/decode/decoder.ts';
-import { EventCursor } from '../../reading/event.ts';
+import { Event } from '../../reading/event.ts';
 import { nextEventStart } from '../../reading/events/detect.ts';
 import { mergeStages } from '../../reading/events/stages.ts';
 import { Batch } from '../../records/batch.ts';
 import { originLabel } from '../../records/kernels/wrap-lines.ts';
 import { CHUNK } from '../file-arguments.ts';
 import { InputBytes } from '../input-bytes.ts';
-import { SiftingReader } from '../prefiltered-reader.ts';
+import { PrefilteredReader } from '../prefiltered-reader.ts';
 
 /** What is asked of the files. It has nothing to do with time, since reading a time depends on the lines before. */
 export interface Question {
@@ -70,7 +70,7 @@ export async function blocksOf(path: string, size: number): Promise<Block[] | un
 /** Gives the events of a block that match a question's filter. */
 export class BlockReader {
   readonly selector: Selector | undefined;
-  private readonly intake: Intake;
+  private readonly chosen: ChosenEvents;
   private readonly watch: FieldWatch;
   private readonly keys: string[];
   private readonly room = Buffer.allocUnsafeSlow(2 * CHUNK);
@@ -84,8 +84,8 @@ export class BlockReader {
     const { expression, separator, fields } = question;
     const parsing = { zone: Zone.utc, separator };
     this.selector = expression && new Selector({ ...parsing, expression }, report);
-    this.intake = new Intake({ selector: this.selector, parsing }, [], report);
-    this.watch = new FieldWatch(expression ? fieldsOf(expression) : [], report, new EventCursor(parsing, report));
+    this.chosen = new ChosenEvents({ selector: this.selector, parsing }, [], report);
+    this.watch = new FieldWatch(expression ? fieldsOf(expression) : [], report, new Event(parsing, report));
     this.keys = fields.map((field, at) => `${at > 0 ? ',' : ''}${JSON.stringify(field)}:`);
   }
 
@@ -98,7 +98,7 @@ export class BlockReader {
     const { report, question, selector } = this;
     const { raw, events } = question;
     const reading = { name: path, report, raw, label: originLabel('file', resolve(path), stream), offset: start };
-    const reader = new SiftingReader(reading, events, () => selector?.sieve());
+    const reader = new PrefilteredReader(reading, events, () => selector?.prefilter());
     const text = new TextStages(events ? mergeStages({}, report) : []);
     const batches: Batch[] = [];
     const take = (found: Iterable<Batch>) => {
@@ -107,7 +107,7 @@ export class BlockReader {
     const input = await InputBytes.open(path, CHUNK);
     try {
       if (input.key !== key) throw new Error('it was replaced while being read; try again');
-      // The first chunk is never sifted, so it is a small one.
+      // The first chunk is never prefiltered, so it is a small one.
       const head = input.at(start, Math.min(HEAD, end - start));
       take(text.push(reader.push(head)));
       for await (const chunk of input.chunks(start + head.length, end, this.room)) take(text.push(reader.push(chunk)));
@@ -124,7 +124,7 @@ export class BlockReader {
     const { fields } = this.question;
     let lines = '';
     this.watch.see(batch);
-    this.intake.visit(batch, (event) => {
+    this.chosen.visit(batch, (event) => {
       let line: string | undefined = '{';
       for (let at = 0; line !== undefined && at < fields.length; at++) {
         const json = event.json(fields[at]!);

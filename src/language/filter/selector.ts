@@ -3,13 +3,13 @@ import { forEachGuarded, REGEX_LIMIT_MS } from '../../base/regex.ts';
 import type { Report } from '../../base/report.ts';
 import { detached, plural } from '../../base/text.ts';
 import { Zone } from '../../base/zone.ts';
-import { EventCursor } from '../../reading/event.ts';
+import { Event } from '../../reading/event.ts';
 import type { ParseOptions } from '../../reading/formats/line-parser.ts';
 import type { TimeRange } from '../../reading/time/instants.ts';
 import type { Batch } from '../../records/batch.ts';
 import type { SignSearch } from '../../records/kernels/sign-search.ts';
 import { LogRecord } from '../../records/record.ts';
-import { sieveFor } from '../prefilter.ts';
+import { prefilterFor } from '../prefilter.ts';
 import { compileFilter, type EvaluateOptions, type Predicate, riskyPatterns } from './evaluate.ts';
 import { type Expression, fieldsOf } from './syntax.ts';
 
@@ -28,8 +28,8 @@ export class Selector {
   private readonly matches: Predicate;
   private readonly risky: string[];
   private readonly watch: FieldWatch;
-  private readonly cursor: EventCursor;
-  private search: { sieve: SignSearch | undefined } | undefined;
+  private readonly cursor: Event;
+  private search: { prefilter: SignSearch | undefined } | undefined;
   private timeless = 0;
 
   constructor(
@@ -40,17 +40,17 @@ export class Selector {
     this.matches = expression ? compileFilter(expression, selection) : () => true;
     this.risky = [...(expression ? riskyPatterns(expression) : []), ...(selection.own ? [selection.own.source] : [])];
 
-    this.cursor = new EventCursor({ ...selection, zone: selection.zone ?? Zone.local }, report);
+    this.cursor = new Event({ ...selection, zone: selection.zone ?? Zone.local }, report);
     this.watch = new FieldWatch(expression ? fieldsOf(expression) : [], report);
   }
 
   /** For `fileSource`. It lets everything through until each field has been seen, so that the hints stay true. */
-  readonly sieve = (): SignSearch | undefined => {
+  readonly prefilter = (): SignSearch | undefined => {
     const { expression, own } = this.selection;
     // A layout can cut a value out of the middle of a word, where no sign would be seen.
     if (!expression || own || !this.watch.isSatisfied) return undefined;
-    this.search ??= { sieve: sieveFor(expression) };
-    return this.search.sieve;
+    this.search ??= { prefilter: prefilterFor(expression) };
+    return this.search.prefilter;
   };
 
   /** Whether one record could take too long, so that only `judge` may be used. */
@@ -59,7 +59,7 @@ export class Selector {
   }
 
   /** Judges the records of a batch one at a time, and hands on each match with all that has been parsed of it. */
-  eachMatch(batch: Batch, take: (event: EventCursor) => void): void {
+  eachMatch(batch: Batch, take: (event: Event) => void): void {
     for (const record = this.cursor.open(batch); record.next(); ) if (this.accepts(record)) take(record);
   }
 
@@ -92,12 +92,12 @@ export class Selector {
       this.report.warn(`left out ${plural(this.timeless, 'record')} with no time to hold against --since or --until`);
   }
 
-  private accepts(record: EventCursor): boolean {
+  private accepts(record: Event): boolean {
     this.watch.look(record);
     return this.matches(record) && this.inRange(record);
   }
 
-  private inRange(record: EventCursor): boolean {
+  private inRange(record: Event): boolean {
     const { range } = this.selection;
     if (!range) return true;
     const time = record.time();
@@ -117,7 +117,7 @@ export class FieldWatch {
   constructor(
     fields: readonly string[],
     private readonly report: Report,
-    private readonly cursor?: EventCursor,
+    private readonly cursor?: Event,
   ) {
     this.unseen = [...new Set(fields)];
   }
@@ -133,7 +133,7 @@ export class FieldWatch {
   }
 
   /** Like `see`, for one record that is being read anyway. */
-  look(record: LogRecord | EventCursor): void {
+  look(record: LogRecord | Event): void {
     if (this.isSatisfied) return;
     this.unseen = this.unseen.filter((field) => record.json(field) === undefined);
     if (record.number < 10 && this.names.size < MAX_NAMES)

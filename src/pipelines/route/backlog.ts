@@ -6,7 +6,7 @@ import { BatchWriter } from '../../records/writer.ts';
 /** Records, and the number of the first mark that followed them into the route. */
 export interface Parcel {
   readonly batch: Batch;
-  readonly ticket: number;
+  readonly markNumber: number;
 }
 
 const writer = new BatchWriter();
@@ -39,7 +39,10 @@ export class Backlog {
 
   /** The newest mark that nothing unconfirmed here came before. */
   get floor(): number {
-    return this.unconfirmed.reduce((least, { ticket }) => Math.min(least, ticket - 1), Number.POSITIVE_INFINITY);
+    return this.unconfirmed.reduce(
+      (least, { markNumber }) => Math.min(least, markNumber - 1),
+      Number.POSITIVE_INFINITY,
+    );
   }
 
   add(parcel: Parcel, sent: number): void {
@@ -54,7 +57,7 @@ export class Backlog {
     };
     const passed = from.size === 0 ? [] : [...this.held, ...this.unconfirmed.filter(({ sent }) => sent <= seq)];
     this.held = passed
-      .map(({ batch, ticket }) => ({ batch: pick(new Batch(batch.bytes), isHeld), ticket }))
+      .map(({ batch, markNumber }) => ({ batch: pick(new Batch(batch.bytes), isHeld), markNumber }))
       .filter(({ batch }) => !batch.isEmpty);
     this.unconfirmed = this.unconfirmed.filter(({ sent }) => sent > seq);
   }

@@ -4,12 +4,12 @@ import type { Mark } from '../../delivery/marks/mark.ts';
 const REMEMBERED = 8192;
 
 /** Numbers the marks that go to the branches, and turns a number that they have all confirmed back into the source's. */
-export class Tickets {
+export class MarkNumbers {
   /** The number of the newest mark sent. */
   newest = 0;
   /** The source's newest mark, if it writes any. */
   upstream: Mark | undefined;
-  private marks: { ticket: number; mark: Mark }[] = [];
+  private marks: { markNumber: number; mark: Mark }[] = [];
   private confirm: ((mark: Mark) => void) | undefined;
   private said = '';
 
@@ -21,7 +21,7 @@ export class Tickets {
     this.confirm = confirm;
     // To confirm an older mark than one could is always safe.
     if (this.marks.length >= REMEMBERED) this.marks = this.marks.filter((_, at) => at % 2 === 0);
-    this.marks.push({ ticket: ++this.newest, mark });
+    this.marks.push({ markNumber: ++this.newest, mark });
     return { ...mark, seq: this.newest };
   }
 
@@ -37,15 +37,15 @@ export class Tickets {
 
   /** Everything before the mark numbered `floor` is delivered, but for what is held. */
   settle(floor: number, held: readonly string[], last?: Ending): void {
-    const at = this.marks.findLastIndex(({ ticket }) => ticket <= floor);
+    const at = this.marks.findLastIndex(({ markNumber }) => markNumber <= floor);
     if (at < 0) {
       if (last && this.upstream) this.confirm?.({ ...this.upstream, seq: 0, holds: [], last });
       return;
     }
     this.marks.splice(0, at);
-    const { ticket, mark } = this.marks[0]!;
+    const { markNumber, mark } = this.marks[0]!;
     const holds = [...new Set([...mark.holds, ...held])];
-    const news = JSON.stringify([ticket, holds, last]);
+    const news = JSON.stringify([markNumber, holds, last]);
     if (news !== this.said) this.confirm?.({ ...mark, holds, last });
     this.said = news;
   }

@@ -7,12 +7,12 @@ import { LogRecord } from '../../records/record.ts';
 import { pick } from './backlog.ts';
 
 /** Gives each branch its share of a batch. `up` has the numbers of the branches that can take one, and is not empty. */
-export type Dealer = (batch: Batch, up: readonly number[]) => Batch[];
+export type RouteMode = (batch: Batch, up: readonly number[]) => Batch[];
 
 /** Which records a branch wants: all, those that match, or those that match no branch's filter. */
 export type Wish = 'all' | Selector | 'else';
 
-export function copying(wishes: readonly Wish[], report: Report): Dealer {
+export function copying(wishes: readonly Wish[], report: Report): RouteMode {
   const catchesAll = wishes.some((wish) => typeof wish === 'string');
   return (batch) => {
     const verdicts = wishes.map((wish) => (typeof wish === 'string' ? undefined : wish.judge(batch)));
@@ -30,12 +30,12 @@ export function copying(wishes: readonly Wish[], report: Report): Dealer {
 const allTo = (chosen: number, batch: Batch): Batch[] =>
   Array.from({ length: chosen + 1 }, (_, at) => (at === chosen ? batch : Batch.empty));
 
-export const firstUp: Dealer = (batch, up) => allTo(up[0]!, batch);
+export const firstUp: RouteMode = (batch, up) => allTo(up[0]!, batch);
 
 const MAX_STREAMS = 100_000;
 
 /** Gives each new stream the next branch, and keeps it there while that is up. Records with no `@id` go by turns. */
-export function balancing(count: number): Dealer {
+export function balancing(count: number): RouteMode {
   const homes = new Map<string, number>();
   let [streams, turns] = [0, 0];
   return (batch, up) => {

@@ -10,8 +10,8 @@ import { Outage } from '../../delivery/sinks/outage.ts';
 import { Batch } from '../../records/batch.ts';
 import type { Parcel } from './backlog.ts';
 import { Branch, SILENT_ADVICE } from './branch.ts';
-import { Tickets } from './mark-numbers.ts';
-import type { Dealer } from './modes.ts';
+import { MarkNumbers } from './mark-numbers.ts';
+import type { RouteMode } from './modes.ts';
 
 const MAX_BACKLOG = 64 * MiB;
 const SILENT_MS = 10_000;
@@ -21,7 +21,7 @@ const NO_SUCH_COMMAND: unknown[] = [126, 127];
 
 export interface RouteOptions {
   commands: readonly string[];
-  deal: Dealer;
+  deal: RouteMode;
   /** Whether branches stand in for each other. If not, the failure of one is that of all. */
   spares: boolean;
   noConfirm: boolean;
@@ -41,7 +41,7 @@ interface Slot {
 export class Route implements Sink {
   readonly forward: Sink['forward'];
   private readonly slots: Slot[];
-  private readonly tickets = new Tickets();
+  private readonly markNumbers = new MarkNumbers();
   private readonly outage: Outage;
   private readonly changed = new Alarm();
   /** Records whose branch failed, or that have had none yet. */
@@ -68,7 +68,7 @@ export class Route implements Sink {
     if (options.noConfirm) return;
     this.forward = async (mark, confirm) => {
       await this.starting;
-      const own = this.tickets.forward(mark, confirm);
+      const own = this.markNumbers.forward(mark, confirm);
       if (!mark.last) this.broadcast(own);
       this.settle();
     };
@@ -83,7 +83,7 @@ export class Route implements Sink {
   async write(batch: Batch): Promise<void> {
     await this.starting;
     this.writing = true;
-    this.orphans.push({ batch, ticket: this.tickets.newest + 1 });
+    this.orphans.push({ batch, markNumber: this.markNumbers.newest + 1 });
     this.deal();
     const hasRoom = (branch: Branch) => !branch.blocked && branch.backlog.size <= MAX_BACKLOG;
     await this.until(() => this.orphans.length === 0 && this.running.every(hasRoom));
@@ -105,7 +105,7 @@ export class Route implements Sink {
     this.ending = ending;
     this.review();
     await this.until(() => !this.owes && !this.starting && this.running.length === 0);
-    this.settle(this.tickets.upstream?.last);
+    this.settle(this.markNumbers.upstream?.last);
   }
 
   close(): void {
@@ -120,7 +120,7 @@ export class Route implements Sink {
 
   /** Whether orphans must find a branch. After a stop, a source that has marks will give them again. */
   private get owes(): boolean {
-    return this.orphans.length > 0 && ((this.ending ?? 'complete') === 'complete' || !this.tickets.upstream);
+    return this.orphans.length > 0 && ((this.ending ?? 'complete') === 'complete' || !this.markNumbers.upstream);
   }
 
   private async until(done: () => boolean): Promise<void> {
@@ -147,7 +147,7 @@ export class Route implements Sink {
       for (const [at, slot] of due.entries()) slot.branch = branches[at];
       this.starting = undefined;
       // A stage takes a stream to have marks only if it begins with one.
-      if (this.options.spares) this.broadcast(this.tickets.extra(true));
+      if (this.options.spares) this.broadcast(this.markNumbers.extra(true));
       events.changed();
     });
     this.starting.catch(this.controls.fail);
@@ -170,7 +170,7 @@ export class Route implements Sink {
     }
     if (!options.spares) return;
     const waiting = running.some(({ backlog, confirmed }) => !backlog.isEmpty || !confirmed);
-    if (waiting && now - this.markedAt >= TICK_MS) this.broadcast(this.tickets.extra(this.writing));
+    if (waiting && now - this.markedAt >= TICK_MS) this.broadcast(this.markNumbers.extra(this.writing));
     const owed = this.orphans.length > 0 || running.some(({ backlog }) => !backlog.isEmpty);
     if (owed && this.slots.every(({ failures }) => failures > 0))
       this.outage.failed(`every branch is down; ${this.problem}`, true);
@@ -192,7 +192,8 @@ export class Route implements Sink {
     this.deal();
     for (const branch of this.running) {
       if (!this.ending || branch.state !== 'open' || this.owes) continue;
-      if (branch.marked || (this.tickets.upstream && this.forward)) branch.mark(this.tickets.extra(false, this.ending));
+      if (branch.marked || (this.markNumbers.upstream && this.forward))
+        branch.mark(this.markNumbers.extra(false, this.ending));
       if (branch.backlog.isEmpty) branch.heardAt = performance.now();
       branch.end();
     }
@@ -229,12 +230,13 @@ export class Route implements Sink {
       branch?.state === 'open' && (failures === 0 || branch.confirmed) ? at : [],
     );
     if (up.length === 0) return;
-    for (const { batch, ticket } of this.orphans.splice(0)) {
+    for (const { batch, markNumber } of this.orphans.splice(0)) {
       for (const [at, share] of this.options.deal(batch, up).entries()) {
         const { branch } = this.slots[at]!;
         if (share.isEmpty || !branch) continue;
         if (branch.backlog.isEmpty) branch.heardAt = performance.now();
-        if (this.options.spares) branch.backlog.add({ batch: new Batch(share.bytes), ticket }, this.tickets.newest + 1);
+        if (this.options.spares)
+          branch.backlog.add({ batch: new Batch(share.bytes), markNumber }, this.markNumbers.newest + 1);
         branch.write(share);
       }
     }
@@ -252,10 +254,10 @@ export class Route implements Sink {
       this.finishedFloor,
       ...running.map(({ backlog, confirmed }) => (spares ? backlog.floor : (confirmed?.seq ?? 0))),
     ];
-    const floor = this.orphans.reduce((least, { ticket }) => Math.min(least, ticket - 1), Math.min(...floors));
+    const floor = this.orphans.reduce((least, { markNumber }) => Math.min(least, markNumber - 1), Math.min(...floors));
     const holds = running.flatMap(({ backlog, confirmed }) =>
       spares && backlog.isEmpty ? [] : (confirmed?.holds ?? []),
     );
-    this.tickets.settle(floor, [...this.leftHeld, ...holds], last);
+    this.markNumbers.settle(floor, [...this.leftHeld, ...holds], last);
   }
 }

@@ -1,15 +1,15 @@
 import type { Report } from '../../base/report.ts';
 import type { Selector } from '../../language/filter/selector.ts';
-import type { EventCursor } from '../../reading/event.ts';
+import type { Event } from '../../reading/event.ts';
 import { Batch } from '../../records/batch.ts';
-import { Intake, type IntakeOptions } from '../chosen-events.ts';
+import { type ChoiceOptions, ChosenEvents } from '../chosen-events.ts';
 import { type Summary, wholeInputHold } from '../summary.ts';
 import { shapeOf } from './mask.ts';
 import { Miner } from './miner.ts';
 import { byChange, byFrequency } from './ranking.ts';
 
 /** Every option may be left out. */
-export interface PatternsOptions extends IntakeOptions {
+export interface PatternsOptions extends ChoiceOptions {
   /** The field to mine. By default `message` or `msg`, or else the whole record. */
   field?: string | undefined;
   top?: number | undefined;
@@ -21,26 +21,26 @@ export interface PatternsStage extends Summary {
   compareWith(batch: Batch, selector?: Selector): void;
 }
 
-export function messageOf(event: EventCursor, field: string | undefined): string | undefined {
+export function messageOf(event: Event, field: string | undefined): string | undefined {
   if (field !== undefined) return event.text(field);
   return event.text('message') ?? event.record.toString();
 }
 
-export function intakeFor({ field, ...reading }: PatternsOptions, report: Report): Intake {
-  return new Intake(reading, field === undefined ? [] : [field], report);
+export function chosenFor({ field, ...reading }: PatternsOptions, report: Report): ChosenEvents {
+  return new ChosenEvents(reading, field === undefined ? [] : [field], report);
 }
 
 /** Gives a row for each template of the messages: `pattern`, `count`, `first`, `last`, `example`, `pattern_id`. It does no I/O. */
 export function patternsStage(options: PatternsOptions, report: Report): PatternsStage {
   const { field, top = Number.POSITIVE_INFINITY } = options;
   const miner = new Miner(report, options.maxPatterns);
-  const intake = intakeFor(options, report);
+  const chosen = chosenFor(options, report);
   const { take, drop, holds } = wholeInputHold();
-  let baseline: Intake | undefined;
+  let baseline: ChosenEvents | undefined;
   const rows = (most: number) => Batch.of((baseline ? byChange : byFrequency)(miner.patterns(), Math.min(top, most)));
   return {
     compareWith(batch, selector) {
-      baseline ??= intakeFor({ ...options, selector }, report);
+      baseline ??= chosenFor({ ...options, selector }, report);
       baseline.visit(batch, (event) => {
         const message = messageOf(event, field);
         if (message !== undefined) miner.addBaseline(shapeOf(message));
@@ -49,7 +49,7 @@ export function patternsStage(options: PatternsOptions, report: Report): Pattern
     },
     push(batch) {
       take();
-      intake.each(batch, (event) => {
+      chosen.each(batch, (event) => {
         const message = messageOf(event, field);
         if (message !== undefined) miner.add(shapeOf(message), message, event.time());
         return message !== undefined;
@@ -60,7 +60,7 @@ export function patternsStage(options: PatternsOptions, report: Report): Pattern
     preview: rows,
     end() {
       drop();
-      intake.finish();
+      chosen.finish();
       return rows(top);
     },
   };

@@ -6,10 +6,10 @@ import { Batch } from '../../records/batch.ts';
 import { Draft } from '../../records/draft.ts';
 import { LogRecord } from '../../records/record.ts';
 import { BatchWriter } from '../../records/writer.ts';
-import type { Intake } from '../chosen-events.ts';
+import type { ChosenEvents } from '../chosen-events.ts';
 import { shapeOf } from './mask.ts';
 import { Miner } from './miner.ts';
-import { intakeFor, messageOf, type PatternsOptions } from './stage.ts';
+import { chosenFor, messageOf, type PatternsOptions } from './stage.ts';
 
 const KEY = 'pattern_id';
 const MAX_WAITING = 128 * MiB;
@@ -25,8 +25,8 @@ interface Waiting {
 /** Adds `pattern_id` to each record. A pattern is known only from all its messages, so records wait while they can. */
 export class TagStage implements Stage {
   private readonly miner: Miner;
-  private readonly intake: Intake;
-  private readonly rehearsal: Intake;
+  private readonly chosen: ChosenEvents;
+  private readonly rehearsal: ChosenEvents;
   private readonly writer = new BatchWriter();
   private rehearsed = false;
   private waiting: Waiting[] = [];
@@ -45,8 +45,8 @@ export class TagStage implements Stage {
     again?: PatternsOptions['selector'],
   ) {
     this.miner = new Miner(report, options.maxPatterns);
-    this.intake = intakeFor(options, report);
-    this.rehearsal = intakeFor({ ...options, selector: again }, report);
+    this.chosen = chosenFor(options, report);
+    this.rehearsal = chosenFor({ ...options, selector: again }, report);
   }
 
   /** Takes a first reading of an input that can be read twice. Nothing then has to wait. */
@@ -61,7 +61,7 @@ export class TagStage implements Stage {
 
   push(batch: Batch): Batch {
     const shapes: Waiting['shapes'] = new Map();
-    const taken = this.intake.visit(batch, (event) => {
+    const taken = this.chosen.visit(batch, (event) => {
       const message = messageOf(event, this.options.field);
       shapes.set(event.number, message === undefined ? undefined : this.note(shapeOf(message)));
       return true;
@@ -93,7 +93,7 @@ export class TagStage implements Stage {
   }
 
   end(): Batch {
-    this.intake.finish();
+    this.chosen.finish();
     return this.flush();
   }
 

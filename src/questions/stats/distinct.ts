@@ -59,7 +59,7 @@ export class Distinct {
   }
 }
 
-/** A 53-bit hash, from two 32-bit lanes. Not for secrets. */
+/** A 53-bit hash, from two 32-bit halves. Not for secrets. */
 export function hashOf(text: string): number {
   let a = 0x243f6a88;
   let b = 0x13198a2e;

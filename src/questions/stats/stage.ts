@@ -3,13 +3,13 @@ import { plural } from '../../base/text.ts';
 import { MiB, type Period } from '../../base/units.ts';
 import { Zone } from '../../base/zone.ts';
 import { Batch } from '../../records/batch.ts';
-import { Intake, type IntakeOptions } from '../chosen-events.ts';
+import { type ChoiceOptions, ChosenEvents } from '../chosen-events.ts';
 import { type Summary, wholeInputHold } from '../summary.ts';
 import { Grouper, type GroupOptions, Groups } from './groups.ts';
 import { Windows } from './windows/windows.ts';
 
 /** Every option may be left out. With none, the answer is one `count`. */
-export type StatsOptions = { [Key in keyof Settings]?: Settings[Key] | undefined } & IntakeOptions;
+export type StatsOptions = { [Key in keyof Settings]?: Settings[Key] | undefined } & ChoiceOptions;
 
 interface Settings extends GroupOptions {
   /** Adds `time`, the start of each window, to the rows. */
@@ -36,19 +36,19 @@ export function statsStage(options: StatsOptions, report: Report): Summary {
     report,
     window ? ['time'] : [],
   );
-  const intake = new Intake(options, [...by, ...of, ...distinct], report);
-  if (!window) return totalStage(intake, grouper);
+  const chosen = new ChosenEvents(options, [...by, ...of, ...distinct], report);
+  if (!window) return totalStage(chosen, grouper);
   const { live = false, lateness, now = Date.now } = options;
-  return windowStage(intake, grouper, new Windows({ window, zone, live, lateness, now }, grouper, report), report);
+  return windowStage(chosen, grouper, new Windows({ window, zone, live, lateness, now }, grouper, report), report);
 }
 
-function totalStage(intake: Intake, grouper: Grouper): Summary {
+function totalStage(chosen: ChosenEvents, grouper: Grouper): Summary {
   const groups = new Groups();
   const { take, drop, holds } = wholeInputHold();
   return {
     push(batch) {
       take();
-      intake.each(batch, (event) => {
+      chosen.each(batch, (event) => {
         grouper.add(groups, event);
         return true;
       });
@@ -59,14 +59,14 @@ function totalStage(intake: Intake, grouper: Grouper): Summary {
     preview: (most) => Batch.of(grouper.rows(groups, '', most)),
     end() {
       drop();
-      intake.finish();
+      chosen.finish();
       grouper.finish();
       return Batch.of(grouper.rows(groups));
     },
   };
 }
 
-function windowStage(intake: Intake, grouper: Grouper, windows: Windows, report: Report): Summary {
+function windowStage(chosen: ChosenEvents, grouper: Grouper, windows: Windows, report: Report): Summary {
   const advice = 'Try --time-format or --layout.';
   let [timed, timeless] = [0, 0];
   return {
@@ -74,7 +74,7 @@ function windowStage(intake: Intake, grouper: Grouper, windows: Windows, report:
       'the source cannot go back to the start of a window, so a restart may give a window again with part of its records',
     push(batch) {
       windows.wind();
-      intake.each(batch, (event) => {
+      chosen.each(batch, (event) => {
         const time = event.time();
         if (time === undefined) {
           timeless++;
@@ -93,7 +93,7 @@ function windowStage(intake: Intake, grouper: Grouper, windows: Windows, report:
     holds: () => windows.holds(),
     preview: (most) => Batch.of(windows.preview(most)),
     end(end) {
-      intake.finish();
+      chosen.finish();
       grouper.finish();
       if (timeless > 0) report.warn(`left out ${plural(timeless, 'record')} with no time. ${advice}`);
       return Batch.of(windows.end(end));

@@ -5,7 +5,7 @@ import type { Source } from '../../delivery/contracts.ts';
 import { CHUNK, failIfAny, type InputOptions, readOrNote, type Unreadable } from '../../input/file-arguments.ts';
 import { ReadProgress } from '../../input/progress.ts';
 import { MISS, type Selector } from '../../language/filter/selector.ts';
-import { EventCursor } from '../../reading/event.ts';
+import { Event } from '../../reading/event.ts';
 import { isoMillis, type TimeOptions } from '../../reading/time/time-reader.ts';
 import { Batch } from '../../records/batch.ts';
 import { Sorter } from './sorter.ts';
@@ -23,12 +23,12 @@ export type TimelineOptions = InputOptions &
   };
 
 /** One file being merged. */
-class Lane {
+class MergedFile {
   /** Nothing earlier is expected from this file. */
   frontier = Number.NEGATIVE_INFINITY;
   timeless = 0;
   private last = Number.NEGATIVE_INFINITY;
-  private readonly cursor: EventCursor;
+  private readonly cursor: Event;
   private readonly fileMember: string;
 
   constructor(
@@ -36,7 +36,7 @@ class Lane {
     readonly batches: AsyncGenerator<Batch>,
     private readonly options: TimelineOptions,
   ) {
-    this.cursor = new EventCursor(options, options.report);
+    this.cursor = new Event(options, options.report);
     this.fileMember = path === '-' ? '' : Buffer.from(`,"file":${JSON.stringify(resolve(path))}`).toString('latin1');
   }
 
@@ -75,25 +75,25 @@ export function timelineSource(paths: readonly string[], options: TimelineOption
       const chunkSize = Math.min(CHUNK, Math.max(8 * KiB, Math.floor(READ_AHEAD / paths.length)));
       const reading = { ...options, range: seek ? range : undefined, chunkSize, progress };
       const failures: Unreadable[] = [];
-      const lanes = paths.map((path) => new Lane(path, readOrNote(path, reading, failures), options));
+      const files = paths.map((path) => new MergedFile(path, readOrNote(path, reading, failures), options));
       const sorter = new Sorter();
       try {
-        for (const open = new Set(lanes); open.size > 0; ) {
-          const lane = [...open].reduce((least, each) => (each.frontier < least.frontier ? each : least));
-          for (const batch of sorter.takeDue(lane.frontier)) await emit(batch);
+        for (const open = new Set(files); open.size > 0; ) {
+          const file = [...open].reduce((least, each) => (each.frontier < least.frontier ? each : least));
+          for (const batch of sorter.takeDue(file.frontier)) await emit(batch);
           if (stop.aborted) return;
-          const next = await lane.batches.next();
-          if (next.done) open.delete(lane);
-          else lane.add(next.value, lanes.indexOf(lane), sorter);
+          const next = await file.batches.next();
+          if (next.done) open.delete(file);
+          else file.add(next.value, files.indexOf(file), sorter);
           await emit(Batch.empty);
         }
         for (const batch of sorter.takeAll()) await emit(batch);
       } finally {
         progress?.erase();
-        await Promise.all(lanes.map((lane) => lane.batches.return(undefined)));
+        await Promise.all(files.map((file) => file.batches.return(undefined)));
       }
       selector?.finish();
-      for (const { path, timeless, frontier } of lanes) {
+      for (const { path, timeless, frontier } of files) {
         const fate = Number.isFinite(frontier) ? 'each stays behind the event before it' : 'try --time-format';
         if (timeless > 0) report.warn(`${path} has ${plural(timeless, 'event')} with no time; ${fate}`);
       }

@@ -1,6 +1,6 @@
 import { DURATION_UNITS, MiB } from '../../base/units.ts';
 import { Zone } from '../../base/zone.ts';
-import { EventCursor } from '../../reading/event.ts';
+import { Event } from '../../reading/event.ts';
 import { firstOf, SPELLINGS } from '../../reading/formats/layer.ts';
 import { LogRecord } from '../../records/record.ts';
 import { type Query, search, sourceNames } from '../../store/search/search.ts';
@@ -18,7 +18,7 @@ const MAX_DEPTH = 3;
 const SAMPLE = { events: 1000, fields: 200, values: 5, valueLength: 200 };
 
 /** An event's names and values, with those in its message, and nested ones as `a.b`. */
-export function fieldsOf(event: EventCursor | LogRecord, prefix = '', depth = 1): [name: string, value: string][] {
+export function fieldsOf(event: Event | LogRecord, prefix = '', depth = 1): [name: string, value: string][] {
   return event.keys().flatMap((key): [string, string][] => {
     const text = event.text(key);
     if (text === undefined) return [];
@@ -27,7 +27,7 @@ export function fieldsOf(event: EventCursor | LogRecord, prefix = '', depth = 1)
   });
 }
 
-export function describe(cursor: EventCursor, time: number, key: string): LogEvent {
+export function describe(cursor: Event, time: number, key: string): LogEvent {
   const messages = cursor.layers().flatMap((layer) => firstOf(layer, SPELLINGS.message) ?? []);
   const text = messages.at(-1)?.slice(0, GIST_LENGTH);
   return { time, key, text, record: cursor.record.toString(), fields: fieldsOf(cursor) };
@@ -35,7 +35,7 @@ export function describe(cursor: EventCursor, time: number, key: string): LogEve
 
 /** The matches one by one. Each is good only until the next is taken. */
 async function* matches(query: Query, { store, report, signal }: Job) {
-  const cursor = new EventCursor({ zone: Zone.local }, report);
+  const cursor = new Event({ zone: Zone.local }, report);
   for await (const { batch, times, keys } of search(store, query, report, signal))
     for (cursor.open(batch); cursor.next(); ) yield { cursor, time: times[cursor.number]!, key: keys[cursor.number]! };
 }

@@ -1,7 +1,7 @@
 import { stringify } from 'csv-stringify/sync';
 import { Trouble } from '../../base/errors.ts';
 import { toNumber } from '../../base/number.ts';
-import { EventCursor } from '../../reading/event.ts';
+import { Event } from '../../reading/event.ts';
 import { type Found, search } from '../../store/search/search.ts';
 import type { Scope } from '../shapes.ts';
 import type { Job, OfSource } from '../workers/job.ts';
@@ -15,7 +15,7 @@ const OTHERS = 'other_fields';
 const inert = (value: string) => ({ value, escape_formulas: toNumber(value) === undefined });
 
 /** Without chosen columns they are the fields of the first events, and any that come later share a last one. */
-function csvWriter(cursor: EventCursor, chosen: string[] | undefined): (found: Found) => string {
+function csvWriter(cursor: Event, chosen: string[] | undefined): (found: Found) => string {
   let columns: string[] | undefined;
   return ({ batch, times }) => {
     const events: Map<string, string>[] = [];
@@ -43,7 +43,7 @@ export async function download(
   const query = { ...readScope(input), sources: [input.source] };
   const write =
     input.format === 'csv'
-      ? csvWriter(new EventCursor(query, job.report), input.columns ? input.columns.split(',') : undefined)
+      ? csvWriter(new Event(query, job.report), input.columns ? input.columns.split(',') : undefined)
       : ({ batch }: Found) => batch.bytes.toString();
   for await (const found of search(job.store, query, job.report, job.signal)) await job.emit(write(found));
   // A file has no place for a warning, such as that part of the store is damaged.

@@ -20,7 +20,7 @@ import {
   strict,
 } from '../shapes.ts';
 import type { OfSource } from '../workers/job.ts';
-import type { InputOf, Lane, TaskName } from '../workers/worker.ts';
+import type { InputOf, TaskName, WorkerPool } from '../workers/pool.ts';
 import { lifeOf } from '../workers/workers.ts';
 import { readQuestion, readScope } from './question.ts';
 
@@ -34,11 +34,11 @@ function checked<Query extends Scope>({ params, query }: { params: OfSource; que
   return { ...query, source: sourceName(params.source) };
 }
 
-export function searchRoutes(app: App, { lanes, settings, report }: Context): void {
+export function searchRoutes(app: App, { workers, settings, report }: Context): void {
   const params = SourceParams;
   const scoped = { params, querystring: strict(Scope.properties) };
-  const ask = <Name extends TaskName>(lane: Lane, task: Name, input: InputOf<Name>, reply: FastifyReply) =>
-    lane.run(task, input, { signal: lifeOf(reply, settings.deadline) });
+  const ask = <Name extends TaskName>(pool: WorkerPool, task: Name, input: InputOf<Name>, reply: FastifyReply) =>
+    pool.run(task, input, { signal: lifeOf(reply, settings.deadline) });
 
   const page = strict({
     ...Scope.properties,
@@ -52,7 +52,7 @@ export function searchRoutes(app: App, { lanes, settings, report }: Context): vo
       params,
       querystring: page,
     }),
-    (request, reply) => ask(lanes.first, 'events', checked(request), reply),
+    (request, reply) => ask(workers.first, 'events', checked(request), reply),
   );
 
   const around = strict({
@@ -64,25 +64,25 @@ export function searchRoutes(app: App, { lanes, settings, report }: Context): vo
   app.get(
     '/sources/:source/neighbours',
     route('source:view', 'An event among those before and after it', Preview, { params, querystring: around }),
-    (request, reply) => ask(lanes.first, 'neighbours', checked(request), reply),
+    (request, reply) => ask(workers.first, 'neighbours', checked(request), reply),
   );
 
   app.get(
     '/sources/:source/fields',
     route('source:view', 'The fields of the newest matches, with their top values', FieldSummary, scoped),
-    (request, reply) => ask(lanes.sample, 'fields', checked(request), reply),
+    (request, reply) => ask(workers.sample, 'fields', checked(request), reply),
   );
 
   app.get(
     '/sources/:source/histogram',
     route('source:view', 'How many events match, in all and over time', Histogram, scoped),
-    (request, reply) => ask(lanes.whole, 'histogram', checked(request), reply),
+    (request, reply) => ask(workers.whole, 'histogram', checked(request), reply),
   );
 
   app.get(
     '/sources/:source/patterns',
     route('source:view', 'The commonest message templates', Patterns, scoped),
-    (request, reply) => ask(lanes.whole, 'patterns', checked(request), reply),
+    (request, reply) => ask(workers.whole, 'patterns', checked(request), reply),
   );
 
   app.get(
@@ -90,7 +90,7 @@ export function searchRoutes(app: App, { lanes, settings, report }: Context): vo
     route('source:view', 'The rows of a report', Answer, { params, querystring: strict(Question.properties) }),
     (request, reply) => {
       readQuestion(request.query);
-      return ask(lanes.whole, 'stats', checked(request), reply);
+      return ask(workers.whole, 'stats', checked(request), reply);
     },
   );
 
@@ -110,7 +110,7 @@ export function searchRoutes(app: App, { lanes, settings, report }: Context): vo
         if (!body.write(text)) await once(body, 'drain', { signal }).catch(() => {});
       };
       // A failure after the first bytes breaks the connection, so a short file never passes for a whole one.
-      lanes.export.run('download', input, { signal, onPiece }).then(
+      workers.export.run('download', input, { signal, onPiece }).then(
         () => body.end(),
         (error) => {
           if (!signal.aborted) report.warn(`exporting ${input.source}: ${reason(error)}`);

@@ -7,7 +7,7 @@ import { openTail, TAIL_DEFAULTS } from '../../connectors/files/follow/tail.ts';
 import type { Source as Reader, Sink, Stage } from '../../delivery/contracts.ts';
 import { runPipeline } from '../../delivery/runner.ts';
 import { Selector } from '../../language/filter/selector.ts';
-import { EventCursor } from '../../reading/event.ts';
+import { Event } from '../../reading/event.ts';
 import { mergeStages } from '../../reading/events/stages.ts';
 import { sourceNames } from '../../store/search/search.ts';
 import { StoreSink } from '../../store/sink.ts';
@@ -29,7 +29,7 @@ async function readerOf({ kind, from }: Intake, saved: SavedIntake | undefined, 
     const { topicReader } = await import('./topics.ts');
     return topicReader({ settings: settings.kafka, topics: [from], group: saved && groupOf(saved), once }, report);
   }
-  const wanted = { folder: '/', globs: [from], regexes: [], excludes: [], fence: settings.fence };
+  const wanted = { folder: '/', globs: [from], regexes: [], excludes: [], allowed: settings.allowed };
   return openTail({ ...TAIL_DEFAULTS, wanted, once, state: saved && stateOf(saved, settings.data) }, report);
 }
 
@@ -59,7 +59,7 @@ export async function preview(intake: Intake, job: Job): Promise<Preview> {
   const { report, warnings } = job;
   const events: LogEvent[] = [];
   const enough = new AbortController();
-  const cursor = new EventCursor({ zone: Zone.local }, report);
+  const cursor = new Event({ zone: Zone.local }, report);
   const sink: Sink = {
     write(batch) {
       for (cursor.open(batch); events.length < PREVIEW.events && cursor.next(); ) {

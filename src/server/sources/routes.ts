@@ -17,7 +17,7 @@ function intakeNamed({ sources }: Data, name: string): SavedIntake {
   return found;
 }
 
-export function sourceRoutes(app: App, { file, lanes, intakes, settings }: Context): void {
+export function sourceRoutes(app: App, { file, workers, intakes, settings }: Context): void {
   const change = async <Result>(edit: (data: Data) => Result) => {
     const result = await file.change(edit);
     await intakes.adjust();
@@ -33,7 +33,7 @@ export function sourceRoutes(app: App, { file, lanes, intakes, settings }: Conte
       const rightTo = (name: string) => rightOf(user, 'source', name);
       const saved = file.now.sources.filter(({ name }) => rightTo(name));
       const signal = lifeOf(reply, settings.deadline);
-      const { stored, lags } = await lanes.first.run('sources', { ...request.query, intakes: saved }, { signal });
+      const { stored, lags } = await workers.first.run('sources', { ...request.query, intakes: saved }, { signal });
       const names = new Set([...saved, ...stored].map(({ name }) => name).filter(rightTo));
       const sources = [...names].sort().map((name): Source => {
         const { events, bytes, last } = stored.find((source) => source.name === name) ?? {};
@@ -55,7 +55,7 @@ export function sourceRoutes(app: App, { file, lanes, intakes, settings }: Conte
     route('admin', 'The first events that a source would store', Preview, { body: Intake }),
     ({ body }, reply) => {
       checkIntake(body, settings);
-      return lanes.first.run('preview', body, { signal: lifeOf(reply, settings.deadline) });
+      return workers.first.run('preview', body, { signal: lifeOf(reply, settings.deadline) });
     },
   );
 

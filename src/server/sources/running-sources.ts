@@ -4,7 +4,7 @@ import { reason } from '../../base/errors.ts';
 import type { Report } from '../../base/report.ts';
 import type { DataFile, SavedIntake } from '../data.ts';
 import type { Source } from '../shapes.ts';
-import type { Lane } from '../workers/worker.ts';
+import type { WorkerPool } from '../workers/pool.ts';
 import { stateOf } from './settings.ts';
 
 const MAX_NOTES = 10;
@@ -18,14 +18,14 @@ interface Run {
 }
 
 /** Keeps a pipeline running for each source in the server's data, and starts it again whenever it fails. */
-export class Intakes {
+export class RunningSources {
   private readonly runs = new Map<string, Run>();
   private adjusting: Promise<unknown> = Promise.resolve();
   private closed = false;
 
   constructor(
     private readonly file: DataFile,
-    private readonly lane: Lane,
+    private readonly pool: WorkerPool,
     private readonly report: Report,
   ) {}
 
@@ -77,7 +77,7 @@ export class Intakes {
       const startedAt = Date.now();
       const recovery = setTimeout(() => Object.assign(status, { state: 'running' }), 3000);
       try {
-        await this.lane.run('intake', intake, { signal, drain: true, onPiece: note });
+        await this.pool.run('intake', intake, { signal, drain: true, onPiece: note });
       } catch (error) {
         if (error !== signal.reason) note(reason(error));
       }

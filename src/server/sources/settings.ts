@@ -24,13 +24,13 @@ export function readTreatment({ pattern, where, retain }: Treatment) {
   };
 }
 
-/** This refuses early what is plainly not allowed. The fence around the reading itself is what holds. */
-function checkGlob(glob: string, { allowedPaths, fence }: Settings): void {
+/** This refuses early what is plainly not allowed. The allowed around the reading itself is what holds. */
+function checkGlob(glob: string, { allowedPaths, allowed }: Settings): void {
   if (allowedPaths.length === 0) throw new Refusal(403, 'to read files, start the server with --allow-path DIR');
   if (!isAbsolute(glob) || /(?:^|\/)\.\.(?:\/|$)|\0/.test(glob))
     throw new Trouble(`give an absolute path with no .. in it, such as ${allowedPaths[0]}/*.log`);
   const { base } = picomatch.scan(glob);
-  if (![...allowedPaths, ...fence.inside].some((folder) => isUnder(base, folder)) || leadsOut(base, fence))
+  if (![...allowedPaths, ...allowed.inside].some((folder) => isUnder(base, folder)) || leadsOut(base, allowed))
     throw new Refusal(403, `${glob} leads outside what --allow-path allows: ${allowedPaths.join(', ')}`);
 }
 

@@ -4,23 +4,23 @@ import { formatDuration } from '../../base/units.ts';
 import { GRACE_MS } from '../../delivery/runner.ts';
 import { Refusal } from '../refusal.ts';
 import type { Settings } from '../settings.ts';
-import { Lane } from './worker.ts';
+import { WorkerPool } from './pool.ts';
 
-export type Lanes = ReturnType<typeof openLanes>;
+export type Workers = ReturnType<typeof startWorkers>;
 
 /** Work is kept apart by kind, so that storing comes before first rows, and first rows before fields and long counts. */
-export function openLanes(settings: Settings) {
+export function startWorkers(settings: Settings) {
   const processes = Math.min(4, availableParallelism());
   const patience = 15_000;
   return {
-    intake: new Lane(
+    intake: new WorkerPool(
       { processes: 1, tasks: Number.POSITIVE_INFINITY, niceness: 0, patience: GRACE_MS + patience },
       settings,
     ),
-    first: new Lane({ processes, tasks: 6, niceness: 2, patience, warm: true }, settings),
-    sample: new Lane({ processes: 1, tasks: 4, niceness: 7, patience, warm: true }, settings),
-    whole: new Lane({ processes, tasks: 3, niceness: 10, patience, warm: true }, settings),
-    export: new Lane({ processes: 1, tasks: 8, niceness: 10, patience }, settings),
+    first: new WorkerPool({ processes, tasks: 6, niceness: 2, patience, warm: true }, settings),
+    sample: new WorkerPool({ processes: 1, tasks: 4, niceness: 7, patience, warm: true }, settings),
+    whole: new WorkerPool({ processes, tasks: 3, niceness: 10, patience, warm: true }, settings),
+    export: new WorkerPool({ processes: 1, tasks: 8, niceness: 10, patience }, settings),
   };
 }
 

@@ -47,12 +47,12 @@ export const sourcesOf = async (store: Store, { sources }: Query): Promise<strin
   sources ? [...new Set(sources)] : sourceNames(store);
 
 /** Keeps the rows that pass a query's filter. */
-export function sieve({ expression, ignoreCase, zone }: Query, report: Report) {
+export function prefilter({ expression, ignoreCase, zone }: Query, report: Report) {
   const selector = expression && new Selector({ expression, ignoreCase, zone }, report);
   return {
-    sift(all: Found): Found {
+    keepMatching(all: Found): Found {
       if (!selector) return all;
-      const signs = selector.sieve();
+      const signs = selector.prefilter();
       const found = signs ? withSigns(all, signs) : all;
       const verdicts = selector.judge(found.batch);
       return only(found, (number) => verdicts[number] !== MISS);
@@ -66,12 +66,12 @@ export async function* search(store: Store, query: Query, report: Report, signal
   const { range = ALL_TIME, order = 'newest' } = query;
   let left = query.limit ?? Number.POSITIVE_INFINITY;
   if (left === 0) return;
-  const { sift, finish } = sieve(query, report);
+  const { keepMatching, finish } = prefilter(query, report);
   const hints = query.expression && hintsFor(query.expression);
   async function* matches(source: string): AsyncGenerator<Found> {
     for await (const rows of store.scan(source, { ...hints, range, order, signal })) {
       signal?.throwIfAborted();
-      const found = sift(fromSource(source, rows));
+      const found = keepMatching(fromSource(source, rows));
       if (!found.batch.isEmpty) yield found;
     }
   }

@@ -1,6 +1,6 @@
 import { Report } from '../../../src/base/report.ts';
 import { Zone } from '../../../src/base/zone.ts';
-import { EventCursor } from '../../../src/reading/event.ts';
+import { Event } from '../../../src/reading/event.ts';
 import { Batch } from '../../../src/records/batch.ts';
 import { ParseStage } from '../../../src/transforms/parse.ts';
 
@@ -20,7 +20,7 @@ export const parsed = (lines, options) =>
   recordsOf(new ParseStage({ zone: Zone.utc, ...options }, quiet()).push(batchOf(lines)));
 
 export function cursorOn(line, options) {
-  const cursor = new EventCursor({ zone: Zone.utc, ...options }, quiet()).open(batchOf([line]));
+  const cursor = new Event({ zone: Zone.utc, ...options }, quiet()).open(batchOf([line]));
   cursor.next();
   return cursor;
 }

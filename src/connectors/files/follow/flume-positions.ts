@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { reason, Trouble } from '../../../base/errors.ts';
 import type { Report } from '../../../base/report.ts';
 import { isAbsence, look } from '../../../input/finding/disk-file.ts';
-import type { Stranger } from './rotation/copies.ts';
+import type { NewFile } from './rotation/copies.ts';
 
 const NEWLINE = 0x0a;
 
@@ -13,7 +13,7 @@ interface Entry {
 }
 
 /** How far Flume's Taildir source had read a file, or undefined if it did not know the file. */
-export type FlumePositions = (file: Stranger) => Promise<number | undefined>;
+export type FlumePositions = (file: NewFile) => Promise<number | undefined>;
 
 export function readFlumePositions(path: string, report: Report): FlumePositions {
   const entries = entriesIn(path, report);

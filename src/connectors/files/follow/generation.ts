@@ -2,8 +2,8 @@ import type { DiskFile } from '../../../input/finding/disk-file.ts';
 import type { Content } from '../content.ts';
 import { ANCHOR_BYTES, bears, HEAD_BYTES, headBears, type Print, printOf } from '../fingerprint.ts';
 
-/** What the state file keeps of a track. */
-export interface SavedTrack {
+/** What the state file keeps of a generation. */
+export interface SavedGeneration {
   /** Its name in `@id`; empty until its first record. */
   stream: string;
   /** The path that records carry, and the same with links resolved. Rotation changes neither. */
@@ -30,7 +30,7 @@ export interface SavedTrack {
 }
 
 /** One generation of a log: a run of bytes that only grows, followed from file to file as it is rotated. */
-export interface Track extends SavedTrack {
+export interface Generation extends SavedGeneration {
   /** The stamp at which all its whole lines had been read. */
   drained?: string | undefined;
   /** When it last changed, by our clock. */
@@ -47,34 +47,45 @@ export interface Track extends SavedTrack {
   hole?: number;
 }
 
-export function restore(saved: SavedTrack): Track {
+export function restore(saved: SavedGeneration): Generation {
   const drained = saved.saved >= saved.size && !saved.unmeasured ? saved.stamp : undefined;
   return { ...saved, read: saved.saved, drained, changedAt: saved.mtime, due: 0 };
 }
 
-export function toSaved({ drained, changedAt, due, deleted, doubtedAt, paused, hole, ...saved }: Track): SavedTrack {
+export function toSaved({
+  drained,
+  changedAt,
+  due,
+  deleted,
+  doubtedAt,
+  paused,
+  hole,
+  ...saved
+}: Generation): SavedGeneration {
   return saved;
 }
 
-export const isReadable = (track: Track): boolean => !(track.goneAt || track.doubtedAt || track.paused);
+export const isReadable = (generation: Generation): boolean =>
+  !(generation.goneAt || generation.doubtedAt || generation.paused);
 
-export const hasNews = (track: Track): boolean => track.drained !== track.stamp && isReadable(track);
+export const hasNews = (generation: Generation): boolean =>
+  generation.drained !== generation.stamp && isReadable(generation);
 
-/** Notes what `stat` says of the file that holds a track. */
-export function observe(track: Track, { stamp, size, mtime }: DiskFile, packed: boolean): void {
-  if (stamp === track.stamp) return;
-  Object.assign(track, { stamp, mtime, changedAt: Date.now(), unmeasured: packed });
-  if (!packed) track.size = size;
+/** Notes what `stat` says of the file that holds a generation. */
+export function observe(generation: Generation, { stamp, size, mtime }: DiskFile, packed: boolean): void {
+  if (stamp === generation.stamp) return;
+  Object.assign(generation, { stamp, mtime, changedAt: Date.now(), unmeasured: packed });
+  if (!packed) generation.size = size;
 }
 
-/** Whether a file still has the bytes that a track is known by. If so, it is now known by those up to `size`. */
-export async function holds(content: Content, track: Track, size: number): Promise<boolean> {
+/** Whether a file still has the bytes that a generation is known by. If so, it is now known by those up to `size`. */
+export async function holds(content: Content, generation: Generation, size: number): Promise<boolean> {
   const start = Math.max(0, size - ANCHOR_BYTES);
-  const last = size > track.anchor[1] && !content.packed ? await content.read(start, size - start) : undefined;
+  const last = size > generation.anchor[1] && !content.packed ? await content.read(start, size - start) : undefined;
   const head = await content.read(0, HEAD_BYTES);
-  if (!headBears(head, track.head) || !(await bears(content, track.anchor))) return false;
+  if (!headBears(head, generation.head) || !(await bears(content, generation.anchor))) return false;
   // Zeros at the end may yet turn into text.
-  if (head.length > track.head[1] && head.at(-1)) track.head = printOf(head, 0);
-  if (last?.at(-1)) track.anchor = printOf(last, start);
+  if (head.length > generation.head[1] && head.at(-1)) generation.head = printOf(head, 0);
+  if (last?.at(-1)) generation.anchor = printOf(last, start);
   return true;
 }

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { Content } from '../content.ts';
-import type { Track } from './generation.ts';
+import type { Generation } from './generation.ts';
 
 /** Descriptors left for the state, sockets and, under `run`, the other stages. */
 const SPARE = 96;
@@ -11,37 +11,37 @@ function descriptorLimit(): number {
 }
 
 /** Keeps as many files open as the system allows, since an open file can still be read once it is deleted. */
-export class Pool {
+export class OpenFiles {
   readonly capacity = Math.max(8, Math.min(4096, descriptorLimit() - SPARE));
   /** The least recently used comes first. */
-  private readonly contents = new Map<Track, Content>();
+  private readonly contents = new Map<Generation, Content>();
 
-  peek(track: Track): Content | undefined {
-    return this.contents.get(track);
+  peek(generation: Generation): Content | undefined {
+    return this.contents.get(generation);
   }
 
-  /** Undefined if the file is not open and is no longer at the track's path. */
-  open(track: Track): Content | undefined {
-    const content = this.contents.get(track) ?? Content.open(track);
-    if (content) this.keep(track, content);
+  /** Undefined if the file is not open and is no longer at the generation's path. */
+  open(generation: Generation): Content | undefined {
+    const content = this.contents.get(generation) ?? Content.open(generation);
+    if (content) this.keep(generation, content);
     return content;
   }
 
-  keep(track: Track, content: Content): void {
-    this.contents.delete(track);
-    this.contents.set(track, content);
+  keep(generation: Generation, content: Content): void {
+    this.contents.delete(generation);
+    this.contents.set(generation, content);
     for (const other of this.contents.keys()) {
       if (this.contents.size <= this.capacity) break;
-      if (!other.deleted && other !== track) this.close(other);
+      if (!other.deleted && other !== generation) this.close(other);
     }
   }
 
-  close(track: Track): void {
-    this.contents.get(track)?.close();
-    this.contents.delete(track);
+  close(generation: Generation): void {
+    this.contents.get(generation)?.close();
+    this.contents.delete(generation);
   }
 
   closeAll(): void {
-    for (const track of this.contents.keys()) this.close(track);
+    for (const generation of this.contents.keys()) this.close(generation);
   }
 }

@@ -6,8 +6,8 @@ import { originLabel } from '../../../records/kernels/wrap-lines.ts';
 import type { Content } from '../content.ts';
 import { ANCHOR_BYTES, printOf } from '../fingerprint.ts';
 import { LineCutter } from '../line-cutter.ts';
-import { holds, observe, type Track } from './generation.ts';
-import type { Ledger } from './tail-state.ts';
+import { type Generation, holds, observe } from './generation.ts';
+import type { KnownFiles } from './tail-state.ts';
 
 /** What one file gets in one turn. */
 const CHUNK = 256 * KiB;
@@ -18,19 +18,19 @@ export interface ReaderOptions {
   fileKey: string;
 }
 
-/** Records read from a track. `take` moves the track past them, and must come right before they are emitted. */
+/** Records read from a generation. `take` moves the generation past them, and must come right before they are emitted. */
 export interface Reading {
   batch: Batch;
   take(): void;
 }
 
-/** Reads the next lines of tracks. It keeps nothing between turns: half a line is simply read again. */
-export class TrackReader {
+/** Reads the next lines of generations. It keeps nothing between turns: half a line is simply read again. */
+export class GenerationReader {
   private readonly cutter: LineCutter;
   private readonly room = Buffer.allocUnsafeSlow(CHUNK + ANCHOR_BYTES);
 
   constructor(
-    private readonly ledger: Ledger,
+    private readonly knownFiles: KnownFiles,
     private readonly options: ReaderOptions,
     private readonly report: Report,
   ) {
@@ -38,25 +38,25 @@ export class TrackReader {
   }
 
   /** Undefined if there is no whole line. `finished` says whether to give up waiting for the end of the last. */
-  async read(track: Track, content: Content, finished: () => boolean): Promise<Reading | undefined> {
-    const { file, read: offset } = track;
+  async read(generation: Generation, content: Content, finished: () => boolean): Promise<Reading | undefined> {
+    const { file, read: offset } = generation;
     const disk = content.stat();
     const back = Math.min(offset, ANCHOR_BYTES);
     for (let length = CHUNK; ; length *= 4) {
       const all = await content.read(offset - back, back + length, this.room);
       // Checking after the read catches a truncation at any moment before it.
-      if (!content.packed && (disk.size < track.size || !(await holds(content, track, disk.size)))) {
-        track.doubtedAt = Date.now();
+      if (!content.packed && (disk.size < generation.size || !(await holds(content, generation, disk.size)))) {
+        generation.doubtedAt = Date.now();
         return undefined;
       }
-      observe(track, disk, content.packed);
+      observe(generation, disk, content.packed);
       const bytes = all.subarray(back);
       const atEnd = bytes.length < length;
       const final = atEnd && (content.packed && !content.broken ? true : finished());
-      track.size = Math.max(track.size, offset + bytes.length);
-      const named = track.stream !== '' || final || bytes.length >= 256 || offset > 0 || bytes.includes(10);
-      if (named && track.stream === '') this.ledger.name(track, await content.read(0, 256));
-      const label = originLabel(this.options.fileKey, file, track.stream);
+      generation.size = Math.max(generation.size, offset + bytes.length);
+      const named = generation.stream !== '' || final || bytes.length >= 256 || offset > 0 || bytes.includes(10);
+      if (named && generation.stream === '') this.knownFiles.name(generation, await content.read(0, 256));
+      const label = originLabel(this.options.fileKey, file, generation.stream);
       const { batch, used, skipped } = this.cutter.cut({
         file,
         label,
@@ -67,14 +67,14 @@ export class TrackReader {
         final,
       });
       if (used === 0 && !atEnd) continue;
-      if (atEnd && (used === 0 || used === bytes.length)) this.reachEnd(track, content, final);
+      if (atEnd && (used === 0 || used === bytes.length)) this.reachEnd(generation, content, final);
       if (used === 0) return undefined;
-      this.noteHole(track, skipped ?? 0, used === bytes.length && atEnd);
+      this.noteHole(generation, skipped ?? 0, used === bytes.length && atEnd);
       const start = Math.max(0, back + used - ANCHOR_BYTES);
       const anchor = printOf(all.subarray(start, back + used), offset - back + start);
       const take = () => {
-        track.read = offset + used;
-        if (anchor[1] >= track.anchor[1]) track.anchor = anchor;
+        generation.read = offset + used;
+        if (anchor[1] >= generation.anchor[1]) generation.anchor = anchor;
       };
       return { batch, take };
     }
@@ -102,23 +102,23 @@ export class TrackReader {
     }
   }
 
-  private reachEnd(track: Track, content: Content, final: boolean): void {
-    track.drained = track.stamp;
-    track.unmeasured &&= content.broken !== undefined;
+  private reachEnd(generation: Generation, content: Content, final: boolean): void {
+    generation.drained = generation.stamp;
+    generation.unmeasured &&= content.broken !== undefined;
     if (content.broken) {
-      const message = `${track.path} is an unfinished or damaged archive (${content.broken}); read its first ${plural(track.size, 'byte')}`;
-      if (final) this.report.alert(`broken ${track.key}`, message);
-      else this.report.warnOnce(`unfinished ${track.key}`, `${message}, and will read on if it grows`);
+      const message = `${generation.path} is an unfinished or damaged archive (${content.broken}); read its first ${plural(generation.size, 'byte')}`;
+      if (final) this.report.alert(`broken ${generation.key}`, message);
+      else this.report.warnOnce(`unfinished ${generation.key}`, `${message}, and will read on if it grows`);
     }
     content.rest();
   }
 
-  private noteHole(track: Track, skipped: number, last: boolean): void {
-    track.hole = (track.hole ?? 0) + skipped;
-    if (track.hole === 0 || (skipped > 0 && !last)) return;
+  private noteHole(generation: Generation, skipped: number, last: boolean): void {
+    generation.hole = (generation.hole ?? 0) + skipped;
+    if (generation.hole === 0 || (skipped > 0 && !last)) return;
     this.report.warn(
-      `${track.file}: skipped a hole of ${plural(track.hole, 'NUL byte')}. Its writer may not open it for appending.`,
+      `${generation.file}: skipped a hole of ${plural(generation.hole, 'NUL byte')}. Its writer may not open it for appending.`,
     );
-    track.hole = 0;
+    generation.hole = 0;
   }
 }

@@ -3,10 +3,10 @@ import { Trouble } from '../../../base/errors.ts';
 import { Report } from '../../../base/report.ts';
 import { StateFile } from '../../../delivery/state-file.ts';
 import { Finder, globTest } from '../../../input/finding/finder.ts';
-import type { Track } from './generation.ts';
-import type { Pool } from './open-files.ts';
-import { Tracker } from './rotation/follower.ts';
-import { Ledger, TAIL_STATE, type TailState } from './tail-state.ts';
+import type { Generation } from './generation.ts';
+import type { OpenFiles } from './open-files.ts';
+import { Follower } from './rotation/follower.ts';
+import { KnownFiles, TAIL_STATE, type TailState } from './tail-state.ts';
 
 /** One generation of one file. Sizes are in bytes. */
 export interface FileStatus {
@@ -45,54 +45,56 @@ export async function tailStatus(path: string, report: Report): Promise<TailStat
   const file = stateAt(path, report);
   const state = usable(path, file.load().data);
   const running = file.inUse;
-  const ledger = new Ledger(state, state);
-  const before = new Map([...ledger.tracks].map((track, index) => [track, state.tracks[index]!]));
+  const knownFiles = new KnownFiles(state, state);
+  const before = new Map([...knownFiles.generations].map((generation, index) => [generation, state.tracks[index]!]));
   const ignores = ({ path, mtime }: { path: string; mtime: number }) =>
     path.startsWith(file.path) || Date.now() - mtime > (state.ignoreOlder ?? Number.POSITIVE_INFINITY);
   const options = { encoding: state.encoding, timing: { doubt: 0, quiet: 0 }, ignores };
-  const tracker = new Tracker(new Finder(state.wanted), ledger, options, new Report('', false, () => {}));
-  const survey = await tracker.scan();
+  const follower = new Follower(new Finder(state.wanted), knownFiles, options, new Report('', false, () => {}));
+  const folderScan = await follower.scan();
 
   const files: FileStatus[] = [];
-  for (const track of ledger.tracks) {
-    const saved = before.get(track);
+  for (const generation of knownFiles.generations) {
+    const saved = before.get(generation);
     // A running tail may still have it open.
     const heldOpen =
       running &&
       saved !== undefined &&
-      track.goneAt !== undefined &&
+      generation.goneAt !== undefined &&
       saved.goneAt === undefined &&
-      saved.key === track.key;
-    if (heldOpen) Object.assign(track, { size: saved.size, lost: saved.lost });
-    const size = track.unmeasured ? Math.max(track.size, tracker.pool.open(track)?.claimedSize() ?? 0) : track.size;
-    const lag = track.paused ? 0 : Math.max(0, size - track.saved);
-    if (track.goneAt && lag === 0 && track.lost === 0) continue;
-    const read = Math.min(size, Math.max(track.saved, running ? (saved?.read ?? 0) : 0));
-    const since = saved?.waitingSince ?? Math.min(track.mtime, Date.now());
-    const why = heldOpen ? 'deleted, held open' : await whyIdle(track, lag, running, tracker.pool);
-    const { file, path, stream, lost } = track;
+      saved.key === generation.key;
+    if (heldOpen) Object.assign(generation, { size: saved.size, lost: saved.lost });
+    const size = generation.unmeasured
+      ? Math.max(generation.size, follower.openFiles.open(generation)?.claimedSize() ?? 0)
+      : generation.size;
+    const lag = generation.paused ? 0 : Math.max(0, size - generation.saved);
+    if (generation.goneAt && lag === 0 && generation.lost === 0) continue;
+    const read = Math.min(size, Math.max(generation.saved, running ? (saved?.read ?? 0) : 0));
+    const since = saved?.waitingSince ?? Math.min(generation.mtime, Date.now());
+    const why = heldOpen ? 'deleted, held open' : await whyIdle(generation, lag, running, follower.openFiles);
+    const { file, path, stream, lost } = generation;
     const age_seconds = lag > 0 ? Math.round((Date.now() - since) / 1000) : 0;
-    files.push({ file, path, stream, size, read, saved: track.saved, lag, age_seconds, lost, state: why });
+    files.push({ file, path, stream, size, read, saved: generation.saved, lag, age_seconds, lost, state: why });
   }
-  tracker.pool.closeAll();
-  for (const [path, why] of new Map([...(running ? state.problems : []), ...survey.problems])) {
+  follower.openFiles.closeAll();
+  for (const [path, why] of new Map([...(running ? state.problems : []), ...folderScan.problems])) {
     const listed = files.find((each) => each.path === path);
     if (listed) listed.state = `unreadable: ${why}`;
     else files.push(unread(path, `unreadable: ${why}`));
   }
-  for (const [path, why] of survey.unsent) files.push(unread(path, `not sent: ${why}`));
-  return { running, files, lost: files.reduce((sum, { lost }) => sum + lost, ledger.lostEarlier) };
+  for (const [path, why] of folderScan.unsent) files.push(unread(path, `not sent: ${why}`));
+  return { running, files, lost: files.reduce((sum, { lost }) => sum + lost, knownFiles.lostEarlier) };
 }
 
 function unread(path: string, state: string): FileStatus {
   return { file: path, path, stream: '', size: 0, read: 0, saved: 0, lag: 0, age_seconds: 0, lost: 0, state };
 }
 
-async function whyIdle(track: Track, lag: number, running: boolean, pool: Pool): Promise<string> {
-  if (track.goneAt) return 'gone';
-  if (track.paused) return 'no longer followed';
+async function whyIdle(generation: Generation, lag: number, running: boolean, openFiles: OpenFiles): Promise<string> {
+  if (generation.goneAt) return 'gone';
+  if (generation.paused) return 'no longer followed';
   if (lag === 0) return 'caught up';
-  const rest = lag <= 65_536 ? await pool.open(track)?.read(track.saved, lag) : undefined;
+  const rest = lag <= 65_536 ? await openFiles.open(generation)?.read(generation.saved, lag) : undefined;
   if (rest && !rest.includes(10)) return 'waiting for the end of a line';
   return running ? 'waiting for the sink' : 'tail is not running';
 }
@@ -103,18 +105,20 @@ export async function rewind(path: string, globs: readonly string[], report: Rep
   const state = usable(path, (await file.open()).data);
   try {
     const matches = globTest(globs, process.cwd());
-    const ledger = new Ledger(state, state);
+    const knownFiles = new KnownFiles(state, state);
     const options = { encoding: state.encoding, timing: { doubt: 0, quiet: 0 }, ignores: () => true };
-    const tracker = new Tracker(new Finder(state.wanted), ledger, options, report);
-    await tracker.scan();
-    tracker.pool.closeAll();
-    const linked = (track: Track) => track.path === track.home && matches(track.file);
-    const chosen = [...ledger.tracks].filter((track) => !track.goneAt && (matches(track.path) || linked(track)));
+    const follower = new Follower(new Finder(state.wanted), knownFiles, options, report);
+    await follower.scan();
+    follower.openFiles.closeAll();
+    const linked = (generation: Generation) => generation.path === generation.home && matches(generation.file);
+    const chosen = [...knownFiles.generations].filter(
+      (generation) => !generation.goneAt && (matches(generation.path) || linked(generation)),
+    );
     if (chosen.length === 0)
       throw new Trouble(`no file in ${path} matches ${globs.join(' or ')}. Without --rewind, status lists them.`);
-    for (const track of chosen) Object.assign(track, { saved: 0, read: 0 });
-    await file.save({ ...ledger.toState(), lookedAt: state.lookedAt });
-    return chosen.map((track) => track.path);
+    for (const generation of chosen) Object.assign(generation, { saved: 0, read: 0 });
+    await file.save({ ...knownFiles.toState(), lookedAt: state.lookedAt });
+    return chosen.map((generation) => generation.path);
   } finally {
     file.close();
   }

@@ -9,13 +9,13 @@ import { look } from '../../../input/finding/disk-file.ts';
 import { Finder, type Wanted } from '../../../input/finding/finder.ts';
 import { unrotated } from '../../../input/finding/rotated-names.ts';
 import { readFlumePositions } from './flume-positions.ts';
-import { hasNews, isReadable, type Track } from './generation.ts';
+import { type Generation, hasNews, isReadable } from './generation.ts';
 import { type Position, Positions } from './positions.ts';
-import { type ReaderOptions, TrackReader } from './reader.ts';
-import type { Sighting } from './rotation/folder-scan.ts';
-import { TIMING, type Timing, Tracker } from './rotation/follower.ts';
+import { GenerationReader, type ReaderOptions } from './reader.ts';
+import type { SeenFile } from './rotation/folder-scan.ts';
+import { Follower, TIMING, type Timing } from './rotation/follower.ts';
 import { ScanSchedule } from './schedule.ts';
-import { Ledger, TAIL_STATE, type TailState } from './tail-state.ts';
+import { KnownFiles, TAIL_STATE, type TailState } from './tail-state.ts';
 import { FolderWatch } from './watch.ts';
 
 export interface TailOptions extends ReaderOptions {
@@ -47,11 +47,11 @@ export async function openTail(options: TailOptions, report: Report): Promise<So
   const finder = new Finder(options.wanted);
   const file = options.state === undefined ? undefined : new StateFile<TailState>(options.state, TAIL_STATE, report);
   const loaded = await file?.open();
-  const ledger = new Ledger(options, loaded?.data);
+  const knownFiles = new KnownFiles(options, loaded?.data);
   const resumes = loaded?.data || loaded?.damaged;
   return new Tail(
     finder,
-    ledger,
+    knownFiles,
     file,
     resumes ? { ...options, lastLines: undefined, flumePositions: undefined } : options,
     report,
@@ -62,25 +62,25 @@ export async function openTail(options: TailOptions, report: Report): Promise<So
 class Tail implements Source<Position> {
   readonly bounded: boolean;
   readonly progress: Positions | undefined;
-  private readonly tracker: Tracker;
-  private readonly reader: TrackReader;
+  private readonly follower: Follower;
+  private readonly reader: GenerationReader;
   private readonly watch: FolderWatch;
   private readonly schedule = new ScanSchedule();
   private readonly alarm = new Alarm();
-  /** The tracks that may have something to read, and those whose turn it is in this round. */
-  private readonly waiting = new Set<Track>();
-  private round: Track[] = [];
-  /** Null for a wanted file that has no track yet. */
-  private byPath = new Map<string, Track | null>();
-  /** Under `--once`, tracks that were still being written to when time was up. */
-  private readonly restless = new Set<Track>();
+  /** The generations that may have something to read, and those whose turn it is in this round. */
+  private readonly waiting = new Set<Generation>();
+  private round: Generation[] = [];
+  /** Null for a wanted file that has no generation yet. */
+  private byPath = new Map<string, Generation | null>();
+  /** Under `--once`, generations that were still being written to when time was up. */
+  private readonly restless = new Set<Generation>();
   private blocked = false;
   private failure: unknown;
   private writtenAt = 0;
 
   constructor(
     private readonly finder: Finder,
-    private readonly ledger: Ledger,
+    private readonly knownFiles: KnownFiles,
     private readonly state: StateFile<TailState> | undefined,
     private readonly options: TailOptions,
     private readonly report: Report,
@@ -88,20 +88,20 @@ class Tail implements Source<Position> {
     const { lastLines, flumePositions } = options;
     const flumeHadRead = flumePositions === undefined ? undefined : readFlumePositions(flumePositions, report);
     this.bounded = options.once;
-    this.progress = state && new Positions(ledger, state, (track) => this.isBehind(track));
-    this.reader = new TrackReader(ledger, options, report);
+    this.progress = state && new Positions(knownFiles, state, (generation) => this.isBehind(generation));
+    this.reader = new GenerationReader(knownFiles, options, report);
     this.watch = new FolderWatch((path) => this.heard(path), report);
     const output = look('/dev/stdout')?.key;
-    this.tracker = new Tracker(
+    this.follower = new Follower(
       finder,
-      ledger,
+      knownFiles,
       {
         ...options,
         follows: !options.once,
         ignores: (file) => file.key === output || this.ignores(file),
         startOf: async (file) =>
           (await flumeHadRead?.(file)) ??
-          (lastLines === undefined || this.tracker.survey ? 0 : this.reader.startOfLast(lastLines, file.content)),
+          (lastLines === undefined || this.follower.folderScan ? 0 : this.reader.startOfLast(lastLines, file.content)),
       },
       report,
     );
@@ -115,25 +115,25 @@ class Tail implements Source<Position> {
     if (!this.options.once) return this.pump(emit, stop, () => false);
 
     const drain = async () => {
-      for (const track of this.ledger.tracks) track.due = track.size;
-      await this.pump(emit, stop, () => !this.tracker.undecided);
+      for (const generation of this.knownFiles.generations) generation.due = generation.size;
+      await this.pump(emit, stop, () => !this.follower.undecided);
     };
     await drain();
     if (!this.state) return;
     // An event at the end of a file that was just written to may not be whole yet.
-    const newest = [...this.ledger.tracks].reduce(
-      (time, track) => (track.saved < track.size ? Math.max(time, track.mtime) : time),
+    const newest = [...this.knownFiles.generations].reduce(
+      (time, generation) => (generation.saved < generation.size ? Math.max(time, generation.mtime) : time),
       0,
     );
     const { settle } = this.options.timing;
     await this.alarm.until(() => stop.aborted, Math.min(settle, newest + settle - Date.now()));
     await this.scan();
-    for (const track of this.ledger.tracks) if (hasNews(track)) this.restless.add(track);
+    for (const generation of this.knownFiles.generations) if (hasNews(generation)) this.restless.add(generation);
     await drain();
-    for (const track of stop.aborted ? [] : this.ledger.tracks) {
-      if (!isReadable(track) || this.restless.has(track) || track.read >= track.size) continue;
+    for (const generation of stop.aborted ? [] : this.knownFiles.generations) {
+      if (!isReadable(generation) || this.restless.has(generation) || generation.read >= generation.size) continue;
       this.report.warn(
-        `${track.path} ends in half a line; its ${plural(track.size - track.read, 'byte')} are left for the next run (see --partial-wait)`,
+        `${generation.path} ends in half a line; its ${plural(generation.size - generation.read, 'byte')} are left for the next run (see --partial-wait)`,
       );
     }
   }
@@ -141,7 +141,7 @@ class Tail implements Source<Position> {
   async close(): Promise<void> {
     this.watch.close();
     await this.progress?.idle().catch(() => {});
-    this.tracker.pool.closeAll();
+    this.follower.openFiles.closeAll();
     this.state?.close();
   }
 
@@ -150,63 +150,64 @@ class Tail implements Source<Position> {
     while (!stop.aborted) {
       if (this.failure) throw this.failure;
       if (this.schedule.wait() <= 0) await this.scan();
-      const track = this.blocked ? undefined : this.next();
-      if (track) await this.turn(track, emit);
+      const generation = this.blocked ? undefined : this.next();
+      if (generation) await this.turn(generation, emit);
       else if (!this.blocked && done() && !this.schedule.hurried) return;
       else if (!stop.aborted && !this.failure) await this.alarm.wait(this.schedule.wait());
     }
   }
 
   private async scan(): Promise<void> {
-    const { ledger, tracker } = this;
-    const count = ledger.tracks.size;
-    const first = !tracker.survey;
-    const survey = await this.schedule.time(() => tracker.scan(), this.watch.complete);
-    for (const [path, why] of survey.problems) this.report.alert(`cannot read ${path}: ${why}`);
-    for (const [path, why] of survey.unsent) this.report.alert(`${path} is not sent: ${why}.`);
+    const { knownFiles, follower } = this;
+    const count = knownFiles.generations.size;
+    const first = !follower.folderScan;
+    const folderScan = await this.schedule.time(() => follower.scan(), this.watch.complete);
+    for (const [path, why] of folderScan.problems) this.report.alert(`cannot read ${path}: ${why}`);
+    for (const [path, why] of folderScan.unsent) this.report.alert(`${path} is not sent: ${why}.`);
     this.byPath = new Map(
-      [...survey.sightings.values()].flatMap(({ path, namesake }) => (namesake ? [] : [[path, null]])),
+      [...folderScan.seenFiles.values()].flatMap(({ path, namesake }) => (namesake ? [] : [[path, null]])),
     );
     const now = Date.now();
-    for (const track of ledger.tracks) {
-      if (!isReadable(track)) continue;
-      this.byPath.set(track.path, track);
-      if (track.read < track.size && this.isFinished(track, now)) track.drained = undefined;
-      if (hasNews(track)) this.waiting.add(track);
-      if (first || (ledger.tracks.size !== count && !this.options.once)) track.due = track.size;
-      if (track.deleted || (track.read < track.size && !hasNews(track))) this.schedule.within(1000);
+    for (const generation of knownFiles.generations) {
+      if (!isReadable(generation)) continue;
+      this.byPath.set(generation.path, generation);
+      if (generation.read < generation.size && this.isFinished(generation, now)) generation.drained = undefined;
+      if (hasNews(generation)) this.waiting.add(generation);
+      if (first || (knownFiles.generations.size !== count && !this.options.once)) generation.due = generation.size;
+      if (generation.deleted || (generation.read < generation.size && !hasNews(generation))) this.schedule.within(1000);
     }
-    if (tracker.undecided) this.schedule.within(this.options.timing.doubt / 2);
-    if (!this.options.once && this.watch.cover(survey.folders)) this.schedule.hurry();
+    if (follower.undecided) this.schedule.within(this.options.timing.doubt / 2);
+    if (!this.options.once && this.watch.cover(folderScan.folders)) this.schedule.hurry();
     // Sizes are saved even while nothing is confirmed, so that a later loss can be measured.
-    if (!first && (ledger.changed || (this.waiting.size > 0 && now - this.writtenAt > 1000))) {
+    if (!first && (knownFiles.changed || (this.waiting.size > 0 && now - this.writtenAt > 1000))) {
       this.writtenAt = now;
       this.progress?.write().catch((error) => this.fail(error));
     }
   }
 
   /** Following, each file gets a turn in each round. Reading once, each is read to its end before the next. */
-  private next(): Track | undefined {
+  private next(): Generation | undefined {
     const { once } = this.options;
-    const wants = (track: Track) => hasNews(track) && (!once || track.read < track.due || track.unmeasured);
+    const wants = (generation: Generation) =>
+      hasNews(generation) && (!once || generation.read < generation.due || generation.unmeasured);
     for (let filled = false; ; filled = true) {
-      for (let track = this.round.at(-1); track; track = this.round.at(-1)) {
-        if (!once || !wants(track)) this.round.pop();
-        if (wants(track)) return track;
+      for (let generation = this.round.at(-1); generation; generation = this.round.at(-1)) {
+        if (!once || !wants(generation)) this.round.pop();
+        if (wants(generation)) return generation;
       }
       if (filled) return undefined;
-      for (const track of this.waiting) if (!hasNews(track)) this.waiting.delete(track);
-      const tracks = this.waiting.size > 1 ? [...this.ledger.tracks].filter(wants) : [...this.waiting];
-      this.round = (once ? tracks : oldestGenerations(tracks)).reverse();
+      for (const generation of this.waiting) if (!hasNews(generation)) this.waiting.delete(generation);
+      const generations = this.waiting.size > 1 ? [...this.knownFiles.generations].filter(wants) : [...this.waiting];
+      this.round = (once ? generations : oldestGenerations(generations)).reverse();
     }
   }
 
-  private async turn(track: Track, emit: Emit): Promise<void> {
-    const reading = await this.read(track);
-    if (track.doubtedAt) this.schedule.hurry();
+  private async turn(generation: Generation, emit: Emit): Promise<void> {
+    const reading = await this.read(generation);
+    if (generation.doubtedAt) this.schedule.hurry();
     if (!reading) return;
     reading.take();
-    this.progress?.advanced(track);
+    this.progress?.advanced(generation);
     this.blocked = true;
     emit(reading.batch).then(
       () => {
@@ -217,56 +218,62 @@ class Tail implements Source<Position> {
     );
   }
 
-  private async read(track: Track) {
+  private async read(generation: Generation) {
     try {
-      const content = this.tracker.pool.open(track);
-      if (content) return await this.reader.read(track, content, () => this.isFinished(track, Date.now()));
-      track.doubtedAt = Date.now();
+      const content = this.follower.openFiles.open(generation);
+      if (content) return await this.reader.read(generation, content, () => this.isFinished(generation, Date.now()));
+      generation.doubtedAt = Date.now();
     } catch (error) {
-      this.report.alert(`cannot read ${track.path}: ${reason(error)}`);
-      this.tracker.pool.close(track);
-      track.paused = true;
+      this.report.alert(`cannot read ${generation.path}: ${reason(error)}`);
+      this.follower.openFiles.close(generation);
+      generation.paused = true;
     }
     return undefined;
   }
 
   /** Whether a last line with no end has waited long enough. */
-  private isFinished(track: Track, now: number): boolean {
+  private isFinished(generation: Generation, now: number): boolean {
     const { once, partialWait, timing } = this.options;
     if (once && !this.state) return true;
-    const rotated = track.deleted || track.path !== track.home;
-    return now - track.changedAt >= (rotated ? Math.min(timing.quiet, partialWait) : partialWait);
+    const rotated = generation.deleted || generation.path !== generation.home;
+    return now - generation.changedAt >= (rotated ? Math.min(timing.quiet, partialWait) : partialWait);
   }
 
-  private isBehind(track: Track): boolean {
-    if (track.read < track.size || track.unmeasured || track.doubtedAt || this.restless.has(track)) return true;
-    if (track.goneAt) return false;
-    const file = this.tracker.pool.peek(track)?.stat() ?? look(track.path);
-    return file?.stamp !== track.stamp;
+  private isBehind(generation: Generation): boolean {
+    if (
+      generation.read < generation.size ||
+      generation.unmeasured ||
+      generation.doubtedAt ||
+      this.restless.has(generation)
+    )
+      return true;
+    if (generation.goneAt) return false;
+    const file = this.follower.openFiles.peek(generation)?.stat() ?? look(generation.path);
+    return file?.stamp !== generation.stamp;
   }
 
   private heard(written: string | undefined): void {
-    const track = written === undefined ? null : this.byPath.get(written);
-    if (track === undefined) return;
-    if (track === null) this.schedule.hurry();
-    else if (this.blocked && !this.tracker.pool.peek(track)) this.schedule.hurry();
-    if (track && !this.tracker.pool.peek(track)?.packed) {
-      track.drained = undefined;
-      this.waiting.add(track);
+    const generation = written === undefined ? null : this.byPath.get(written);
+    if (generation === undefined) return;
+    if (generation === null) this.schedule.hurry();
+    else if (this.blocked && !this.follower.openFiles.peek(generation)) this.schedule.hurry();
+    if (generation && !this.follower.openFiles.peek(generation)?.packed) {
+      generation.drained = undefined;
+      this.waiting.add(generation);
     }
-    if (!this.blocked || !track) this.alarm.ring();
+    if (!this.blocked || !generation) this.alarm.ring();
   }
 
-  private ignores({ path, file, mtime }: Sighting): boolean {
+  private ignores({ path, file, mtime }: SeenFile): boolean {
     const { ignoreOlder = Number.POSITIVE_INFINITY } = this.options;
     const isState = [path, file].some((name) => name.replace(/\.(?:prev|tmp|lock|damaged)$/, '') === this.state?.path);
     return isState || Date.now() - mtime > ignoreOlder;
   }
 
   private explainSilence(): void {
-    const { fruitful, problems } = this.tracker.survey!;
+    const { fruitful, problems } = this.follower.folderScan!;
     const barren = this.finder.patterns.filter((pattern) => !fruitful.has(pattern) && !problems.has(pattern));
-    if (this.options.once && this.ledger.tracks.size === 0 && (fruitful.size === 0 || problems.size > 0)) {
+    if (this.options.once && this.knownFiles.generations.size === 0 && (fruitful.size === 0 || problems.size > 0)) {
       throw new Trouble(
         barren.length > 0 ? `no file matches ${barren.join(' or ')}. Check the path.` : 'no file could be read',
       );
@@ -281,14 +288,14 @@ class Tail implements Source<Position> {
   }
 }
 
-/** Leaves out tracks whose earlier generation is not caught up, and all archives but one, which bounds memory. */
-function oldestGenerations(tracks: Track[]): Track[] {
+/** Leaves out generations whose earlier generation is not caught up, and all archives but one, which bounds memory. */
+function oldestGenerations(generations: Generation[]): Generation[] {
   const busy = new Set<string>();
-  return tracks.filter((track) => {
-    const family = unrotated(track.home);
-    const free = !busy.has(family) && !(track.unmeasured && busy.has('archive'));
-    if (track.read < track.due || track.unmeasured) busy.add(family);
-    if (track.unmeasured) busy.add('archive');
+  return generations.filter((generation) => {
+    const family = unrotated(generation.home);
+    const free = !busy.has(family) && !(generation.unmeasured && busy.has('archive'));
+    if (generation.read < generation.due || generation.unmeasured) busy.add(family);
+    if (generation.unmeasured) busy.add('archive');
     return free;
   });
 }

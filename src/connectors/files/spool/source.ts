@@ -19,15 +19,15 @@ import {
   isSame,
   type Position,
   SPOOL_STATE,
-  SpoolLedger,
+  SpoolProgress,
   type SpoolState,
 } from './spool-state.ts';
-import { Intake, type IntakeOptions } from './waiting-files.ts';
+import { WaitingFiles, type WaitingOptions } from './waiting-files.ts';
 
 const CHUNK = 256 * KiB;
 const SCAN_MS = 250;
 
-export interface SpoolOptions extends IntakeOptions, Disposal {
+export interface SpoolOptions extends WaitingOptions, Disposal {
   once: boolean;
   dryRun: boolean;
   state: string | undefined;
@@ -47,31 +47,31 @@ interface Reading {
 export async function openSpool(options: SpoolOptions, report: Report): Promise<Source<Position>> {
   const { folder, dryRun } = options;
   if (!statSync(folder).isDirectory()) throw new Trouble(`${folder} is not a folder. For one file, use logkit tail.`);
-  const intake = new Intake(options, report);
+  const waiting = new WaitingFiles(options, report);
   const name = createHash('sha1').update(realpathSync(folder)).digest('hex').slice(0, 16);
   const state = new StateFile<SpoolState>(options.state ?? statePath(`spool-${name}.state`), SPOOL_STATE, report);
   const { data } = dryRun ? state.load() : await state.open();
-  return new Spool(intake, new SpoolLedger(state, data, options, report), state, options, report);
+  return new Spool(waiting, new SpoolProgress(state, data, options, report), state, options, report);
 }
 
 /** Reads the files of a folder one after another. */
 class Spool implements Source<Position> {
   readonly bounded: boolean;
-  readonly progress: SpoolLedger | undefined;
+  readonly progress: SpoolProgress | undefined;
   private readonly cutter: LineCutter;
   private readonly room = Buffer.allocUnsafeSlow(CHUNK + ANCHOR_BYTES);
   /** Files that could not be read, as they were then. They are tried again when they change. */
   private readonly refused = new Map<string, string>();
 
   constructor(
-    private readonly intake: Intake,
-    private readonly ledger: SpoolLedger,
+    private readonly waiting: WaitingFiles,
+    private readonly positions: SpoolProgress,
     private readonly state: StateFile<SpoolState>,
     private readonly options: SpoolOptions,
     private readonly report: Report,
   ) {
     this.bounded = options.once || options.dryRun;
-    this.progress = options.dryRun ? undefined : ledger;
+    this.progress = options.dryRun ? undefined : positions;
     this.cutter = new LineCutter(options.encoding, options.maxLine, report);
   }
 
@@ -81,10 +81,10 @@ class Spool implements Source<Position> {
     let lastScanAt: number | undefined;
     while (!stop.aborted) {
       const startedAt = performance.now();
-      const { ready, young, present } = this.intake.scan((file) => this.wants(file));
+      const { ready, young, present } = this.waiting.scan((file) => this.wants(file));
       const scanTime = performance.now() - startedAt;
       lastScanAt ??= performance.now() + this.options.settle;
-      this.ledger.prune(present);
+      this.positions.prune(present);
       for (const path of this.refused.keys()) if (!present.has(path)) this.refused.delete(path);
       for (const file of ready) if (!stop.aborted) await this.consume(file, emit, stop);
       if (this.bounded && (young.length === 0 || startedAt >= lastScanAt)) {
@@ -102,7 +102,7 @@ class Spool implements Source<Position> {
   private wants(file: DiskFile): boolean {
     if (file.path.replace(/\.(?:prev|lock|damaged)$/, '') === this.state.path) return false;
     if (this.refused.get(file.path) === versionOf(file)) return false;
-    const entry = this.ledger.entries.get(file.path);
+    const entry = this.positions.entries.get(file.path);
     if (!entry || !isSame(entry, file)) return true;
     // One that an earlier run delivered and could not remove gets another try.
     return entry.phase === 'idle' && !(entry.done && this.options.done === 'keep');
@@ -124,8 +124,8 @@ class Spool implements Source<Position> {
       content = Content.open(file);
       if (!content || content.stat().stamp !== file.stamp) return;
       entry = await this.entryOf(file, content);
-      this.ledger.entries.set(file.path, entry);
-      this.ledger.active.add(entry);
+      this.positions.entries.set(file.path, entry);
+      this.positions.active.add(entry);
       yield* this.read(entry, content);
       if (content.broken) throw new Error(`it is a damaged archive (${content.broken})`);
       entry.phase = 'whole';
@@ -146,11 +146,11 @@ class Spool implements Source<Position> {
     if (problem) throw new Error(problem.replace('logkit tail ', ''));
     const start = { stamp: file.stamp, head: printOf(head, 0), done: false, phase: 'reading' } as const;
     const inode = inodeOf(file.key);
-    const old = this.ledger.entries.get(file.path);
+    const old = this.positions.entries.get(file.path);
     if (old?.inode === inode && (await bears(content, old.head)) && (await bears(content, old.anchor)))
       return Object.assign(old, start);
     const inUse = (name: string) =>
-      name === old?.stream || [...this.ledger.active].some(({ stream }) => stream === name);
+      name === old?.stream || [...this.positions.active].some(({ stream }) => stream === name);
     const stream = streamName(file.key, head, old || statSync(file.path).nlink > 1 ? inUse : undefined);
     return { path: file.path, inode, stream, anchor: printOf(Buffer.alloc(0), 0), saved: 0, read: 0, ...start };
   }

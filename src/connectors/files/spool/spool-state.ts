@@ -47,7 +47,7 @@ export const isSame = (entry: SavedFile, file: DiskFile | undefined): boolean =>
   file !== undefined && inodeOf(file.key) === entry.inode && file.stamp === entry.stamp;
 
 /** Knows how far each file is read and delivered, and disposes of a file once all of it is. */
-export class SpoolLedger implements Progress<Position> {
+export class SpoolProgress implements Progress<Position> {
   readonly seeks = true;
   readonly entries = new Map<string, Entry>();
   /** The entries of which something is not saved yet. */

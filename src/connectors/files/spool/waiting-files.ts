@@ -8,7 +8,7 @@ import { Finder } from '../../../input/finding/finder.ts';
 const CLOCK_MARGIN_MS = 600_000;
 const OWNER_WRITE = 0o200;
 
-export interface IntakeOptions {
+export interface WaitingOptions {
   folder: string;
   recursive: boolean;
   pathRegex: readonly string[];
@@ -27,13 +27,13 @@ export interface Arrivals {
 }
 
 /** Finds the files of a spool folder that nobody writes to any more. */
-export class Intake {
+export class WaitingFiles {
   private readonly finder: Finder;
   private readonly regexes: RegExp[];
   private seen = new Map<string, { stamp: string; since: number }>();
 
   constructor(
-    private readonly options: IntakeOptions,
+    private readonly options: WaitingOptions,
     private readonly report: Report,
   ) {
     const { folder, recursive, pathRegex, exclude } = options;

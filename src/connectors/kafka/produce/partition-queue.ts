@@ -16,14 +16,14 @@ export interface Load extends Records {
 }
 
 /** The records waiting for one partition, in order. One batch of them is in flight at a time. */
-export class Lane {
+export class PartitionQueue {
   leader = -1;
   busy = false;
   /** The largest batch that the topic is believed to take, and the size to try next. */
   private limit = USUAL_CAP;
   private cap = USUAL_CAP;
   private loads: Load[] = [];
-  private heir: Lane | undefined;
+  private heir: PartitionQueue | undefined;
 
   constructor(
     readonly topic: string,
@@ -74,12 +74,12 @@ export class Lane {
   }
 
   /** For a partition that no longer exists. */
-  divertTo(lane: Lane): void {
-    this.heir = lane;
+  divertTo(queue: PartitionQueue): void {
+    this.heir = queue;
   }
 
-  /** Hands what it holds to the lane that has taken its place, if there is one, and returns whichever has it. */
-  settle(): Lane {
+  /** Hands what it holds to the queue that has taken its place, if there is one, and returns whichever has it. */
+  settle(): PartitionQueue {
     if (!this.heir) return this;
     for (const load of this.loads.splice(0)) this.heir.add(load);
     return this.heir.settle();

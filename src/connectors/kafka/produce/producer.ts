@@ -5,7 +5,7 @@ import { formatSize, KiB, MiB } from '../../../base/units.ts';
 import type { Outage } from '../../../delivery/sinks/outage.ts';
 import type { Cluster } from '../cluster.ts';
 import { describeErrorCode } from '../internals.ts';
-import type { Lane, Load, Parcel } from './partition-queue.ts';
+import type { Load, Parcel, PartitionQueue } from './partition-queue.ts';
 import { batchSizeOf, encodeBatch } from './record-batch.ts';
 import type { Topics } from './topics.ts';
 
@@ -28,10 +28,10 @@ export interface ProducerOptions {
   setAside(record: Buffer, why: string): void;
 }
 
-/** Sends what waits in lanes to their leaders, one request at a time to each, until every record is stored. */
+/** Sends what waits in queues to their leaders, one request at a time to each, until every record is stored. */
 export class Producer {
-  private readonly waiting = new Set<Lane>();
-  private readonly failing = new Set<Lane>();
+  private readonly waiting = new Set<PartitionQueue>();
+  private readonly failing = new Set<PartitionQueue>();
   private readonly busyBrokers = new Set<number>();
   private readonly rooms: Buffer[] = [];
   /** Oldest first, from the first that is not delivered. */
@@ -51,11 +51,11 @@ export class Producer {
   ) {}
 
   /** Takes the loads of one parcel. Resolves when there is room for more. */
-  async post(parcel: Parcel, loads: [Lane, Load][]): Promise<void> {
-    for (const [lane, load] of loads) {
-      lane.add(load);
+  async post(parcel: Parcel, loads: [PartitionQueue, Load][]): Promise<void> {
+    for (const [queue, load] of loads) {
+      queue.add(load);
       parcel.left += load.to - load.from;
-      this.waiting.add(lane);
+      this.waiting.add(queue);
     }
     if (parcel.left === 0) return;
     this.parcels.push(parcel);
@@ -85,48 +85,48 @@ export class Producer {
     clearTimeout(this.timer);
     this.timer = undefined;
     if (this.failure || this.closed.aborted) return;
-    const byLeader = new Map<number, Lane[]>();
-    for (const lane of this.waiting) {
-      if (lane.busy) continue;
-      if (lane.settle() !== lane) this.waiting.add(lane.settle());
-      if (lane.isEmpty) {
-        this.waiting.delete(lane);
-        this.failing.delete(lane);
-      } else if (!this.busyBrokers.has(lane.leader)) {
-        byLeader.set(lane.leader, [...(byLeader.get(lane.leader) ?? []), lane]);
+    const byLeader = new Map<number, PartitionQueue[]>();
+    for (const queue of this.waiting) {
+      if (queue.busy) continue;
+      if (queue.settle() !== queue) this.waiting.add(queue.settle());
+      if (queue.isEmpty) {
+        this.waiting.delete(queue);
+        this.failing.delete(queue);
+      } else if (!this.busyBrokers.has(queue.leader)) {
+        byLeader.set(queue.leader, [...(byLeader.get(queue.leader) ?? []), queue]);
       }
     }
     if (byLeader.size > 0) this.lingering = 0;
-    for (const [leader, lanes] of byLeader) {
-      this.serve(leader, lanes).catch((error) => {
+    for (const [leader, queues] of byLeader) {
+      this.serve(leader, queues).catch((error) => {
         this.failure ??= error;
         this.changed.ring();
       });
     }
   }
 
-  private async serve(leader: number, lanes: Lane[]): Promise<void> {
-    lanes.sort((a, b) => (a.topic < b.topic ? -1 : Number(a.topic > b.topic)));
-    for (const lane of lanes) lane.busy = true;
+  private async serve(leader: number, queues: PartitionQueue[]): Promise<void> {
+    queues.sort((a, b) => (a.topic < b.topic ? -1 : Number(a.topic > b.topic)));
+    for (const queue of queues) queue.busy = true;
     this.busyBrokers.add(leader);
-    const taken = lanes.map((lane) => lane.take());
-    const outcome = await this.send(leader, lanes, taken);
+    const taken = queues.map((queue) => queue.take());
+    const outcome = await this.send(leader, queues, taken);
     this.busyBrokers.delete(leader);
 
     let problem = typeof outcome === 'string' ? { text: outcome, routine: leader < 0 } : undefined;
-    for (const [index, lane] of lanes.entries()) {
+    for (const [index, queue] of queues.entries()) {
       const code = typeof outcome === 'string' ? undefined : outcome[index]!;
-      if (code !== undefined && this.conclude(lane, taken[index]!, code)) {
-        lane.busy = false;
-        this.failing.delete(lane);
+      if (code !== undefined && this.conclude(queue, taken[index]!, code)) {
+        queue.busy = false;
+        this.failing.delete(queue);
         continue;
       }
-      lane.putBack(taken[index]!);
-      this.failing.add(lane);
-      const where = `${this.cluster.link(leader)?.address} does not take ${lane.topic}, partition ${lane.partition}`;
+      queue.putBack(taken[index]!);
+      this.failing.add(queue);
+      const where = `${this.cluster.link(leader)?.address} does not take ${queue.topic}, partition ${queue.partition}`;
       problem ??= { text: `${where} (${describeErrorCode(code!)})`, routine: ROUTINE.includes(code!) };
     }
-    const failed = lanes.filter((lane) => lane.busy);
+    const failed = queues.filter((queue) => queue.busy);
     if (this.failing.size === 0) this.outage.succeeded();
     while (this.parcels[0]?.left === 0) this.held -= this.parcels.shift()!.size;
     this.changed.ring();
@@ -136,20 +136,20 @@ export class Producer {
     await sleep(this.outage.failed(problem.text, problem.routine), undefined, { signal: this.closed });
     // If no broker answers, the next try fails too and says so.
     await this.topics.refresh().catch(() => {});
-    for (const lane of failed) lane.busy = false;
+    for (const queue of failed) queue.busy = false;
     this.dispatch();
   }
 
-  /** The broker's code for each lane, or why there is no answer. */
-  private async send(leader: number, lanes: Lane[], taken: Load[][]): Promise<number[] | string> {
+  /** The broker's code for each queue, or why there is no answer. */
+  private async send(leader: number, queues: PartitionQueue[], taken: Load[][]): Promise<number[] | string> {
     const link = this.cluster.link(leader);
-    if (!link) return `partition ${lanes[0]!.partition} of ${lanes[0]!.topic} has no leader`;
+    if (!link) return `partition ${queues[0]!.partition} of ${queues[0]!.topic} has no leader`;
     const size = taken.reduce((sum, loads) => sum + batchSizeOf(loads), 0);
     const spare = this.rooms.pop();
     const room = spare && spare.length >= size ? spare : Buffer.allocUnsafeSlow(Math.ceil(size * 1.5));
     let at = 0;
     const batches = await Promise.all(
-      lanes.map(async ({ topic, partition }, index) => {
+      queues.map(async ({ topic, partition }, index) => {
         const out = room.subarray(at, at + batchSizeOf(taken[index]!));
         at += out.length;
         return { topic, partition, bytes: await encodeBatch(taken[index]!, out, this.options.compress) };
@@ -165,22 +165,22 @@ export class Producer {
   }
 
   /** Acts on the broker's answer. False if the batch must wait and be tried again as it is. */
-  private conclude(lane: Lane, loads: Load[], code: number): boolean {
+  private conclude(queue: PartitionQueue, loads: Load[], code: number): boolean {
     const tooLarge = TOO_LARGE.includes(code);
     if (code !== 0 && !tooLarge && code !== INVALID_RECORD) return false;
     const first = loads[0]!;
     if (code !== 0 && (loads.length > 1 || first.to - first.from > 1)) {
-      lane.shrink(batchSizeOf(loads) - batchSizeOf([]), tooLarge);
-      lane.putBack(loads);
+      queue.shrink(batchSizeOf(loads) - batchSizeOf([]), tooLarge);
+      queue.putBack(loads);
       return true;
     }
-    if (code === 0) lane.grow();
+    if (code === 0) queue.grow();
     else {
       const record = first.original(first.from);
       const why = tooLarge
         ? `its ${formatSize(record.length)} are over the topic's max.message.bytes`
         : 'a compacted topic needs --key';
-      this.options.setAside(record, `${lane.topic} refused it (${describeErrorCode(code)}): ${why}`);
+      this.options.setAside(record, `${queue.topic} refused it (${describeErrorCode(code)}): ${why}`);
     }
     for (const { parcel, from, to } of loads) parcel.left -= to - from;
     return true;

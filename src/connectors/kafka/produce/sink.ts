@@ -12,7 +12,7 @@ import { fieldValues, type Values } from '../../../records/kernels/field-values.
 import { LogRecord } from '../../../records/record.ts';
 import { Cluster } from '../cluster.ts';
 import { isTopicName, type KafkaSettings, TOPIC_RULE } from '../settings.ts';
-import type { Lane, Load, Parcel } from './partition-queue.ts';
+import type { Load, Parcel, PartitionQueue } from './partition-queue.ts';
 import { Producer } from './producer.ts';
 import { encodeBody } from './record-batch.ts';
 import { type Topic, Topics } from './topics.ts';
@@ -100,9 +100,9 @@ export class KafkaSink implements Sink {
   }
 
   /** The plain path, record by record. */
-  private async addressed(batch: Batch, fixed: Topic | undefined, parcel: Parcel): Promise<[Lane, Load][]> {
+  private async addressed(batch: Batch, fixed: Topic | undefined, parcel: Parcel): Promise<[PartitionQueue, Load][]> {
     const { zone, key, value, headers } = this.options;
-    const byLane = new Map<Lane, { bodies: Buffer[]; ends: number[]; numbers: number[] }>();
+    const byQueue = new Map<PartitionQueue, { bodies: Buffer[]; ends: number[]; numbers: number[] }>();
     const bytes = (text: string | undefined) => (text === undefined ? undefined : Buffer.from(text));
     for (const record = new LogRecord(batch); record.next(); ) {
       const topic = fixed ?? (await this.topicOf(record));
@@ -116,15 +116,15 @@ export class KafkaSink implements Sink {
         const text = bytes(template.render(record, zone));
         return text ? [[Buffer.from(name), text] as const] : [];
       });
-      const lane = keyBytes ? topic.lanes[partitionOf(keyBytes, topic.lanes.length)]! : nextLane(topic);
-      const group = byLane.get(lane) ?? byLane.set(lane, { bodies: [], ends: [], numbers: [] }).get(lane)!;
+      const queue = keyBytes ? topic.queues[partitionOf(keyBytes, topic.queues.length)]! : nextPartition(topic);
+      const group = byQueue.get(queue) ?? byQueue.set(queue, { bodies: [], ends: [], numbers: [] }).get(queue)!;
       const body = encodeBody(keyBytes, content, present);
       group.bodies.push(body);
       group.ends.push((group.ends.at(-1) ?? 0) + body.length);
       group.numbers.push(record.number);
     }
-    return [...byLane].map(([lane, { bodies, ends, numbers }]) => [
-      lane,
+    return [...byQueue].map(([queue, { bodies, ends, numbers }]) => [
+      queue,
       {
         parcel,
         bytes: Buffer.concat(bodies),
@@ -154,25 +154,25 @@ function usable(topic: Topic | string | undefined): Topic | undefined {
 }
 
 /** Partitions take turns, but one with no leader is passed over while another has one. */
-function nextLane(topic: Topic): Lane {
-  const { lanes } = topic;
+function nextPartition(topic: Topic): PartitionQueue {
+  const { queues } = topic;
   for (let tries = 0; ; tries++) {
-    topic.cursor = (topic.cursor + 1) % lanes.length;
-    const lane = lanes[topic.cursor]!;
-    if (lane.leader >= 0 || tries === lanes.length) return lane;
+    topic.cursor = (topic.cursor + 1) % queues.length;
+    const queue = queues[topic.cursor]!;
+    if (queue.leader >= 0 || tries === queues.length) return queue;
   }
 }
 
 /** The fast path: cuts a batch into a run for each partition. The odd records go round, so counts stay even. */
-function dealt(batch: Batch, { bytes, ends, count }: Values, topic: Topic, parcel: Parcel): [Lane, Load][] {
-  const ways = topic.lanes.filter(({ leader }) => leader >= 0).length || topic.lanes.length;
+function dealt(batch: Batch, { bytes, ends, count }: Values, topic: Topic, parcel: Parcel): [PartitionQueue, Load][] {
+  const ways = topic.queues.filter(({ leader }) => leader >= 0).length || topic.queues.length;
   const original = (record: number) => batch.line(record);
-  const loads: [Lane, Load][] = [];
+  const loads: [PartitionQueue, Load][] = [];
   let resumeAt = topic.cursor;
   for (let way = 0, from = 0; from < count; way++) {
     const odd = way < count % ways;
     const to = from + Math.floor(count / ways) + (odd ? 1 : 0);
-    loads.push([nextLane(topic), { parcel, bytes, ends, bare: true, from, to, original }]);
+    loads.push([nextPartition(topic), { parcel, bytes, ends, bare: true, from, to, original }]);
     if (odd) resumeAt = topic.cursor;
     from = to;
   }

@@ -3,7 +3,7 @@ import { reason, Trouble } from '../../../base/errors.ts';
 import type { Outage } from '../../../delivery/sinks/outage.ts';
 import type { Cluster } from '../cluster.ts';
 import { describeErrorCode, Refused, type TopicMetadata } from '../internals.ts';
-import { Lane } from './partition-queue.ts';
+import { PartitionQueue } from './partition-queue.ts';
 
 const UNKNOWN_TOPIC = 3;
 const INVALID_TOPIC = 17;
@@ -17,8 +17,8 @@ export const MAX_TOPICS = 10_000;
 export interface Topic {
   readonly name: string;
   /** One for each partition, in order. */
-  readonly lanes: Lane[];
-  /** Which lane gets the next record that has no key. */
+  readonly queues: PartitionQueue[];
+  /** Which queue gets the next record that has no key. */
   cursor: number;
 }
 
@@ -87,13 +87,13 @@ export class Topics {
     const answers = await this.cluster.describe(names);
     for (const { topic: name, partitionMetadata: partitions } of answers) {
       if (partitions.length === 0) continue;
-      const topic = this.known.get(name) ?? { name, lanes: [], cursor: Math.floor(Math.random() * partitions.length) };
+      const topic = this.known.get(name) ?? { name, queues: [], cursor: Math.floor(Math.random() * partitions.length) };
       this.known.set(name, topic);
-      while (topic.lanes.length < partitions.length) topic.lanes.push(new Lane(name, topic.lanes.length));
+      while (topic.queues.length < partitions.length) topic.queues.push(new PartitionQueue(name, topic.queues.length));
       // The topic was made again with fewer partitions. What waits for one that is gone goes to another.
-      for (const lane of topic.lanes.splice(partitions.length))
-        lane.divertTo(topic.lanes[lane.partition % partitions.length]!);
-      for (const { partitionId, leader } of partitions) topic.lanes[partitionId]!.leader = leader;
+      for (const queue of topic.queues.splice(partitions.length))
+        queue.divertTo(topic.queues[queue.partition % partitions.length]!);
+      for (const { partitionId, leader } of partitions) topic.queues[partitionId]!.leader = leader;
     }
     return answers;
   }

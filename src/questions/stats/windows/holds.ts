@@ -2,7 +2,7 @@ import { detached } from '../../../base/text.ts';
 import type { Hold } from '../../../delivery/contracts.ts';
 import { offsetOf, streamOf } from '../../../records/id.ts';
 
-const MAX_TICKETS = 16;
+const MAX_STAND_INS = 16;
 
 /** Where some records lie in each of their streams. Those without an `@id` are in the stream `undefined`. */
 export class Extent {
@@ -46,7 +46,7 @@ export class WindowHolds {
   private all = new Extent();
   private changed = false;
   /** For a source that cannot seek, whose marks wait on the identity of holds: each lasts until a window closes. */
-  private tickets: { hold: { id: string | undefined }; until: number }[] = [];
+  private standIns: { hold: { id: string | undefined }; until: number }[] = [];
 
   add(extent: Extent, id: string | undefined): void {
     extent.add(id);
@@ -54,17 +54,17 @@ export class WindowHolds {
   }
 
   opened(extent: Extent, start: number): void {
-    const last = this.tickets.at(-1);
+    const last = this.standIns.at(-1);
     this.open.add(extent);
     if (last && last.until >= start) return;
-    if (last && this.tickets.length >= MAX_TICKETS) last.until = start;
-    else this.tickets.push({ hold: { id: undefined }, until: start });
+    if (last && this.standIns.length >= MAX_STAND_INS) last.until = start;
+    else this.standIns.push({ hold: { id: undefined }, until: start });
   }
 
   /** The windows of these extents have closed. The last of them started at `start`. */
   release(extents: readonly Extent[], start: number): void {
     for (const extent of extents) this.open.delete(extent);
-    this.tickets = this.open.size > 0 ? this.tickets.filter(({ until }) => until > start) : [];
+    this.standIns = this.open.size > 0 ? this.standIns.filter(({ until }) => until > start) : [];
     const earlier = this.closed;
     const [needed, closed] = [this.union(new Extent()), new Extent()];
     let free = [earlier, ...extents];
@@ -87,8 +87,8 @@ export class WindowHolds {
     if (this.changed) this.all = this.union(this.closed);
     this.changed = false;
     const holds = [...this.all.streams.values()].map(({ id }) => ({ id }));
-    for (const { hold } of this.tickets) hold.id = holds[0]?.id;
-    return [...holds, ...this.tickets.map(({ hold }) => hold)];
+    for (const { hold } of this.standIns) hold.id = holds[0]?.id;
+    return [...holds, ...this.standIns.map(({ hold }) => hold)];
   }
 
   private union(more: Extent): Extent {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, vi } from 'vitest';
 import { Report } from '../../../../src/base/report.ts';
-import { Ledger } from '../../../../src/connectors/files/follow/tail-state.ts';
+import { KnownFiles } from '../../../../src/connectors/files/follow/tail-state.ts';
 import { numbered, ROOT, test } from '../../../support/sandbox.js';
 
 const ONCE = 'logkit tail --once --state s a.log >> out';
@@ -77,17 +77,18 @@ describe.concurrent('the state', () => {
 
 test('files that are long gone are forgotten, and idle ones never', ({ expect }) => {
   vi.useFakeTimers();
-  const ledger = new Ledger({});
-  const account = () => ledger.account({ sightings: new Map(), problems: new Map() }, 0, new Report('test'));
-  ledger.add({ size: 1, read: 1, saved: 1, lost: 0 });
-  for (let file = 0; file < 100_000; file++) ledger.add({ size: 1, read: 1, saved: 1, lost: 1, goneAt: Date.now() });
+  const knownFiles = new KnownFiles({});
+  const account = () => knownFiles.account({ seenFiles: new Map(), problems: new Map() }, 0, new Report('test'));
+  knownFiles.add({ size: 1, read: 1, saved: 1, lost: 0 });
+  for (let file = 0; file < 100_000; file++)
+    knownFiles.add({ size: 1, read: 1, saved: 1, lost: 1, goneAt: Date.now() });
   const counts = [1000, 120_000, 86_400_000].map((ms) => {
     vi.advanceTimersByTime(ms);
     account();
-    return ledger.tracks.size;
+    return knownFiles.generations.size;
   });
   vi.useRealTimers();
-  expect([counts, ledger.lostEarlier]).toEqual([[100_001, 1001, 1], 100_000]);
+  expect([counts, knownFiles.lostEarlier]).toEqual([[100_001, 1001, 1], 100_000]);
 });
 
 describe.concurrent('status', () => {

@@ -1,6 +1,6 @@
 import { readdirSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Fence } from '../../../../input/finding/allowed-folders.ts';
+import type { AllowedFolders } from '../../../../input/finding/allowed-folders.ts';
 import { type DiskFile, look } from '../../../../input/finding/disk-file.ts';
 import type { Finder } from '../../../../input/finding/finder.ts';
 import { isRotation, isStamp, namingsOf, unrotated } from '../../../../input/finding/rotated-names.ts';
@@ -20,7 +20,7 @@ export interface Home {
 }
 
 /** A wanted file, or a rotated one beside it. Its path has links resolved. */
-export interface Sighting extends DiskFile {
+export interface SeenFile extends DiskFile {
   readonly file: string;
   readonly home: string;
   /** Whether a pattern names it. */
@@ -32,14 +32,14 @@ export interface Sighting extends DiskFile {
 }
 
 /** What is on disk at one moment. */
-export class Survey {
+export class FolderScan {
   /** By key, so that a link and its target count once. */
-  readonly sightings = new Map<string, Sighting>();
+  readonly seenFiles = new Map<string, SeenFile>();
   readonly folders: Set<string>;
   readonly problems: Map<string, string>;
   /** Files that may be generations and are not sent, and why. */
   readonly unsent = new Map<string, string>();
-  readonly fence: Fence | undefined;
+  readonly allowed: AllowedFolders | undefined;
   /** The patterns that found something. */
   readonly fruitful = new Set<string>();
   private readonly listings = new Map<string, string[]>();
@@ -47,11 +47,11 @@ export class Survey {
   private readonly realPaths = new Map<string, { key: string; real: string }>();
 
   /** Adds to `homes`. `lookedAt` is when these patterns were last looked for, if ever. */
-  constructor(finder: Finder, homes: Map<string, Home>, lookedAt: number | undefined, previous?: Survey) {
+  constructor(finder: Finder, homes: Map<string, Home>, lookedAt: number | undefined, previous?: FolderScan) {
     const { files, folders, problems } = finder.find();
     this.folders = folders;
     this.problems = problems;
-    this.fence = finder.fence;
+    this.allowed = finder.allowed;
     const unseen = new Set<string>();
     const matches = new Map<string, DiskFile>();
     for (const [found, pattern] of files) {
@@ -111,18 +111,18 @@ export class Survey {
     return files;
   }
 
-  private add(sighting: Sighting): void {
-    if (!this.sightings.has(sighting.key)) this.sightings.set(sighting.key, sighting);
+  private add(seenFile: SeenFile): void {
+    if (!this.seenFiles.has(seenFile.key)) this.seenFiles.set(seenFile.key, seenFile);
   }
 
-  private resolve({ path, key }: DiskFile, previous: Survey | undefined): string | undefined {
+  private resolve({ path, key }: DiskFile, previous: FolderScan | undefined): string | undefined {
     const known = previous?.realPaths.get(path);
     try {
       const entry = known?.key === key ? known : { key, real: realpathSync.native(path) };
       this.realPaths.set(path, entry);
       return entry.real;
     } catch {
-      // It went while we looked; the next survey sees where to.
+      // It went while we looked; the next scan sees where to.
       return undefined;
     }
   }

@@ -3,8 +3,8 @@
 import type { Report } from '../../../../base/report.ts';
 import { inodeOf } from '../../../../input/finding/disk-file.ts';
 import { shapeOfName } from '../../../../input/finding/rotated-names.ts';
-import type { Ledger } from '../tail-state.ts';
-import type { Sighting, Survey } from './folder-scan.ts';
+import type { KnownFiles } from '../tail-state.ts';
+import type { FolderScan, SeenFile } from './folder-scan.ts';
 
 /** How long after a log's rotation a new namesake may be a part of it. */
 const ROTATION_MS = 30_000;
@@ -15,7 +15,7 @@ export class Namesakes {
 
   /** A new namesake is judged after `settle` milliseconds, since it may be a copy that is about to be claimed. */
   constructor(
-    private readonly ledger: Ledger,
+    private readonly knownFiles: KnownFiles,
     private readonly settle: number,
     private readonly report: Report,
   ) {}
@@ -26,16 +26,16 @@ export class Namesakes {
   }
 
   /** Whether a generation that we know was given a name like this one, which shows how its log is rotated. */
-  isVouchedFor({ path, home }: Sighting): boolean {
+  isVouchedFor({ path, home }: SeenFile): boolean {
     const shape = shapeOfName(path);
-    for (const track of this.ledger.tracks)
-      if (track.home === home && track.path !== home && shapeOfName(track.path) === shape) return true;
+    for (const generation of this.knownFiles.generations)
+      if (generation.home === home && generation.path !== home && shapeOfName(generation.path) === shape) return true;
     return false;
   }
 
   /** Reports the new ones among the namesakes that nothing has claimed. True if one needs another look shortly. */
-  review(namesakes: readonly Sighting[], survey: Survey): boolean {
-    const { homes, lookedAt } = this.ledger;
+  review(namesakes: readonly SeenFile[], folderScan: FolderScan): boolean {
+    const { homes, lookedAt } = this.knownFiles;
     const now = Date.now();
     const verdicts = new Map<string, Record<string, 'noted' | 'not sent'>>();
     let undecided = false;
@@ -51,9 +51,9 @@ export class Namesakes {
       if (!verdict) {
         verdict = this.rotatedAt.has(home) ? 'not sent' : 'noted';
         if (verdict === 'noted') this.report.warn(`${path} is new and is not sent. ${advice}.`);
-        this.ledger.changed = true;
+        this.knownFiles.changed = true;
       }
-      if (verdict === 'not sent') survey.unsent.set(path, `it appeared as the log was rotated. ${advice}`);
+      if (verdict === 'not sent') folderScan.unsent.set(path, `it appeared as the log was rotated. ${advice}`);
       verdicts.set(home, Object.assign(verdicts.get(home) ?? {}, { [inode]: verdict }));
     }
     if (!undecided) this.firstSeen.clear();

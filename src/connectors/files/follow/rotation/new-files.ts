@@ -1,41 +1,41 @@
 import { reason } from '../../../../base/errors.ts';
 import type { Report } from '../../../../base/report.ts';
-import { BEYOND_FENCE, type Fence, leadsOut } from '../../../../input/finding/allowed-folders.ts';
+import { type AllowedFolders, leadsOut, OUTSIDE_ALLOWED } from '../../../../input/finding/allowed-folders.ts';
 import { look } from '../../../../input/finding/disk-file.ts';
 import { compareGenerations, unrotated } from '../../../../input/finding/rotated-names.ts';
 import { Content } from '../../content.ts';
 import { ANCHOR_BYTES, HEAD_BYTES, type Print, printOf } from '../../fingerprint.ts';
 import { whyNotText } from '../../line-cutter.ts';
-import { holds, observe, type Track } from '../generation.ts';
-import type { Pool } from '../open-files.ts';
-import type { Ledger } from '../tail-state.ts';
-import { Candidates, isArchiveOf, isEarlyCopy, isTwin, type Stranger, succeeds } from './copies.ts';
-import type { Sighting, Survey } from './folder-scan.ts';
+import { type Generation, holds, observe } from '../generation.ts';
+import type { OpenFiles } from '../open-files.ts';
+import type { KnownFiles } from '../tail-state.ts';
+import { Candidates, isArchiveOf, isEarlyCopy, isTwin, type NewFile, succeeds } from './copies.ts';
+import type { FolderScan, SeenFile } from './folder-scan.ts';
 
-export interface PlacerOptions {
+export interface NewFileOptions {
   encoding: string;
   /** Milliseconds that a copy or an archive may take to be finished. */
   settle: number;
-  ignores(file: Sighting): boolean;
-  startOf?: ((file: Stranger) => Promise<number>) | undefined;
+  ignores(file: SeenFile): boolean;
+  startOf?: ((file: NewFile) => Promise<number>) | undefined;
 }
 
-/** Gives each file that no track claims to the track that it continues, or a track of its own. */
-export class Placer {
-  /** Files that are not wanted and continue no track, so that they need not be opened at every scan. */
+/** Gives each file that no generation claims to the generation that it continues, or a generation of its own. */
+export class NewFiles {
+  /** Files that are not wanted and continue no generation, so that they need not be opened at every scan. */
   private dismissed = new Set<string>();
   private undecided = false;
 
   constructor(
-    private readonly ledger: Ledger,
-    private readonly pool: Pool,
-    private readonly options: PlacerOptions,
+    private readonly knownFiles: KnownFiles,
+    private readonly openFiles: OpenFiles,
+    private readonly options: NewFileOptions,
     private readonly report: Report,
   ) {}
 
   /** `orphans` have lost their files in this scan. True if some file needs another look shortly. */
-  async place(unclaimed: Sighting[], survey: Survey, orphans: Track[]): Promise<boolean> {
-    const mark = ({ key, path, stamp }: Sighting) => `${key} ${path} ${stamp}`;
+  async place(unclaimed: SeenFile[], folderScan: FolderScan, orphans: Generation[]): Promise<boolean> {
+    const mark = ({ key, path, stamp }: SeenFile) => `${key} ${path} ${stamp}`;
     const unwanted = new Set(unclaimed.filter((file) => !this.wants(file)));
     let files = oldestFirst(
       unclaimed.filter((file) => orphans.length > 0 || !unwanted.has(file) || !this.dismissed.has(mark(file))),
@@ -44,40 +44,41 @@ export class Placer {
     this.undecided = false;
     if (files.length === 0) return false;
 
-    const known = new Candidates(this.ledger.tracks);
-    const homeless = (stranger: Stranger) =>
+    const known = new Candidates(this.knownFiles.generations);
+    const homeless = (newFile: NewFile) =>
       known
-        .of(stranger)
+        .of(newFile)
         .filter(({ goneAt }) => goneAt)
         .sort((a, b) => b.anchor[1] - a.anchor[1]);
-    const someGone = () => [...this.ledger.tracks].some(({ goneAt }) => goneAt);
-    // Proof comes before likelihood: all files of two surveys are tried as whole copies before one is an early copy.
-    const earlier = (stranger: Stranger) => homeless(stranger).filter((track) => !orphans.includes(track));
+    const someGone = () => [...this.knownFiles.generations].some(({ goneAt }) => goneAt);
+    // Proof comes before likelihood: all files of two scans are tried as whole copies before one is an early copy.
+    const earlier = (newFile: NewFile) => homeless(newFile).filter((generation) => !orphans.includes(generation));
     if (someGone())
-      files = await this.offer(files, survey, (stranger) => this.adoptWhole(stranger, homeless(stranger)));
-    if (someGone()) files = await this.offer(files, survey, (stranger) => this.adoptEarly(stranger, earlier(stranger)));
+      files = await this.offer(files, folderScan, (newFile) => this.adoptWhole(newFile, homeless(newFile)));
+    if (someGone())
+      files = await this.offer(files, folderScan, (newFile) => this.adoptEarly(newFile, earlier(newFile)));
     await this.offer(
       files.filter((file) => !unwanted.has(file)),
-      survey,
-      (stranger) => this.welcome(stranger, known, survey),
+      folderScan,
+      (newFile) => this.welcome(newFile, known, folderScan),
     );
     return this.undecided;
   }
 
-  private isRecent({ mtime, home }: Sighting): boolean {
-    return mtime > (this.ledger.homes.get(home)?.since ?? mtime);
+  private isRecent({ mtime, home }: SeenFile): boolean {
+    return mtime > (this.knownFiles.homes.get(home)?.since ?? mtime);
   }
 
-  private wants(file: Sighting): boolean {
+  private wants(file: SeenFile): boolean {
     return (file.matched || (this.isRecent(file) && !file.namesake)) && !this.options.ignores(file);
   }
 
-  /** Opens each file for `take`, and returns those for which it found no track. */
+  /** Opens each file for `take`, and returns those for which it found no generation. */
   private async offer(
-    files: Sighting[],
-    survey: Survey,
-    take: (stranger: Stranger) => Promise<Track | undefined>,
-  ): Promise<Sighting[]> {
+    files: SeenFile[],
+    folderScan: FolderScan,
+    take: (newFile: NewFile) => Promise<Generation | undefined>,
+  ): Promise<SeenFile[]> {
     const left = [];
     for (const file of files) {
       let content: Content | undefined;
@@ -88,22 +89,23 @@ export class Placer {
           continue;
         }
         // The open file is asked where it is, since a link can be changed between a look and the opening.
-        if (survey.fence && leadsOut((content.whereabouts() ?? file).path, survey.fence)) throw new Error(BEYOND_FENCE);
-        const track = await take({
+        if (folderScan.allowed && leadsOut((content.whereabouts() ?? file).path, folderScan.allowed))
+          throw new Error(OUTSIDE_ALLOWED);
+        const generation = await take({
           ...file,
           content,
           head: await content.read(0, HEAD_BYTES),
           recent: this.isRecent(file),
         });
-        if (!track) {
+        if (!generation) {
           left.push(file);
           continue;
         }
         content.rest();
-        this.pool.keep(track, content);
+        this.openFiles.keep(generation, content);
         content = undefined;
       } catch (error) {
-        if (this.wants(file)) survey.problems.set(file.path, reason(error));
+        if (this.wants(file)) folderScan.problems.set(file.path, reason(error));
       } finally {
         content?.close();
       }
@@ -111,31 +113,31 @@ export class Placer {
     return left;
   }
 
-  private async adoptWhole(stranger: Stranger, homeless: Track[]): Promise<Track | undefined> {
-    for (const track of homeless) {
-      if (!(await succeeds(stranger, track))) continue;
-      const finished = isArchiveOf(stranger, track);
-      this.rehouse(track, stranger, stranger.content.packed ? track.size : stranger.size);
-      if (finished) Object.assign(track, { drained: track.stamp, unmeasured: false });
-      return track;
+  private async adoptWhole(newFile: NewFile, homeless: Generation[]): Promise<Generation | undefined> {
+    for (const generation of homeless) {
+      if (!(await succeeds(newFile, generation))) continue;
+      const finished = isArchiveOf(newFile, generation);
+      this.rehouse(generation, newFile, newFile.content.packed ? generation.size : newFile.size);
+      if (finished) Object.assign(generation, { drained: generation.stamp, unmeasured: false });
+      return generation;
     }
     return undefined;
   }
 
-  private async adoptEarly(stranger: Stranger, homeless: Track[]): Promise<Track | undefined> {
-    const track = homeless.find((each) => isEarlyCopy(stranger, each));
-    if (!track) return undefined;
-    const size = stranger.content.claimedSize();
-    track.anchor = await anchorAt(size, stranger.content);
-    this.rehouse(track, stranger, size);
-    return track;
+  private async adoptEarly(newFile: NewFile, homeless: Generation[]): Promise<Generation | undefined> {
+    const generation = homeless.find((each) => isEarlyCopy(newFile, each));
+    if (!generation) return undefined;
+    const size = newFile.content.claimedSize();
+    generation.anchor = await anchorAt(size, newFile.content);
+    this.rehouse(generation, newFile, size);
+    return generation;
   }
 
-  private rehouse(track: Track, stranger: Stranger, size: number): void {
-    const { path, key, content } = stranger;
-    this.pool.close(track);
-    this.ledger.shrink(track, size, this.report);
-    Object.assign(track, {
+  private rehouse(generation: Generation, newFile: NewFile, size: number): void {
+    const { path, key, content } = newFile;
+    this.openFiles.close(generation);
+    this.knownFiles.shrink(generation, size, this.report);
+    Object.assign(generation, {
       path,
       key,
       stamp: '',
@@ -144,51 +146,56 @@ export class Placer {
       deleted: false,
       paused: false,
     });
-    observe(track, stranger, content.packed);
-    this.report.note(`${track.file} goes on in ${path}`);
+    observe(generation, newFile, content.packed);
+    this.report.note(`${generation.file} goes on in ${path}`);
   }
 
-  private async welcome(stranger: Stranger, known: Candidates, survey: Survey): Promise<Track | undefined> {
-    const { content, head, file, home, path, key, stamp, mtime } = stranger;
+  private async welcome(newFile: NewFile, known: Candidates, folderScan: FolderScan): Promise<Generation | undefined> {
+    const { content, head, file, home, path, key, stamp, mtime } = newFile;
     const { settle, encoding, startOf } = this.options;
-    if (await liesBesideItsInput(stranger, survey.fence)) return undefined;
-    const stillborn = head.length === 0 && Date.now() - stranger.ctime > settle;
+    if (await liesBesideItsInput(newFile, folderScan.allowed)) return undefined;
+    const stillborn = head.length === 0 && Date.now() - newFile.ctime > settle;
     const problem = whyNotText(head, encoding) ?? (stillborn ? content.broken : undefined);
-    if (problem) survey.problems.set(path, problem);
+    if (problem) folderScan.problems.set(path, problem);
     if (problem || head.length === 0) return undefined;
-    for (const track of known.of(stranger)) {
+    for (const generation of known.of(newFile)) {
       // Holding a deleted file open keeps its disk space, which is for nothing once an archive has all of it.
       const spare =
-        track.deleted && Date.now() - track.changedAt >= settle && content.claimedSize() === track.size % 2 ** 32;
-      if (spare && (await this.adoptWhole(stranger, [track]))) return track;
-      const twin = await isTwin(stranger, track, this.pool.peek(track), settle);
+        generation.deleted &&
+        Date.now() - generation.changedAt >= settle &&
+        content.claimedSize() === generation.size % 2 ** 32;
+      if (spare && (await this.adoptWhole(newFile, [generation]))) return generation;
+      const twin = await isTwin(newFile, generation, this.openFiles.peek(generation), settle);
       if (twin === 'maybe') this.undecided = true;
       if (twin !== 'no') return undefined;
     }
-    const start = (await startOf?.(stranger)) ?? 0;
+    const start = (await startOf?.(newFile)) ?? 0;
     const skipsArchive = content.packed && start === content.claimedSize();
-    const track: Track = {
+    const generation: Generation = {
       ...{ stream: '', file, home, path, key, stamp, mtime, lost: 0, changedAt: Math.min(mtime, Date.now()), due: 0 },
       head: printOf(head.subarray(0, head.findLastIndex(Boolean) + 1), 0),
       anchor: await anchorAt(skipsArchive ? 0 : start, content),
-      size: content.packed ? start : stranger.size,
+      size: content.packed ? start : newFile.size,
       read: start,
       saved: start,
       unmeasured: content.packed && !skipsArchive,
       drained: skipsArchive ? stamp : undefined,
     };
-    // It was written to between the survey and now, so what we know of it may be of two generations.
-    if (!content.packed && (content.stat().size < track.size || !(await holds(content, track, track.size)))) {
+    // It was written to between the scan and now, so what we know of it may be of two generations.
+    if (
+      !content.packed &&
+      (content.stat().size < generation.size || !(await holds(content, generation, generation.size)))
+    ) {
       this.undecided = true;
       return undefined;
     }
-    this.ledger.add(track);
-    return track;
+    this.knownFiles.add(generation);
+    return generation;
   }
 }
 
 /** By name, and within one name's generations by age. */
-function oldestFirst(files: Sighting[]): Sighting[] {
+function oldestFirst(files: SeenFile[]): SeenFile[] {
   const families = new Map(files.map((file) => [file, unrotated(file.from[0] ?? file.path)]));
   return files.sort((a, b) => {
     const [family, other] = [families.get(a)!, families.get(b)!];
@@ -203,9 +210,12 @@ async function anchorAt(end: number, content: Content): Promise<Print> {
 }
 
 /** gzip removes its input only when the archive is whole, and with `--keep` never. */
-async function liesBesideItsInput({ content, path, head }: Stranger, fence: Fence | undefined): Promise<boolean> {
+async function liesBesideItsInput(
+  { content, path, head }: NewFile,
+  allowed: AllowedFolders | undefined,
+): Promise<boolean> {
   const file = content.packed && path.endsWith('.gz') ? look(path.slice(0, -3)) : undefined;
-  const input = file && !leadsOut(file.path, fence) && Content.open(file);
+  const input = file && !leadsOut(file.path, allowed) && Content.open(file);
   if (!input) return false;
   try {
     const alike = head.equals(await input.read(0, HEAD_BYTES)) && content.claimedSize() === file.size % 2 ** 32;

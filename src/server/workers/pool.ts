@@ -14,7 +14,7 @@ export type TaskName = keyof typeof TASKS;
 export type InputOf<Name extends TaskName> = Parameters<(typeof TASKS)[Name]>[0];
 export type ResultOf<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;
 
-export interface LaneOptions {
+export interface WorkerOptions {
   processes: number;
   /** How many tasks share one process. */
   tasks: number;
@@ -35,7 +35,7 @@ export interface Asking {
   onPiece?(piece: string): Promise<void> | void;
 }
 
-interface Ticket extends Asking {
+interface PendingTask extends Asking {
   order: Extract<Order, { kind: 'start' }>;
   resolve(result: unknown): void;
   reject(error: unknown): void;
@@ -43,9 +43,9 @@ interface Ticket extends Asking {
   axe?: NodeJS.Timeout;
 }
 
-interface Worker {
+interface WorkerProcess {
   child: ChildProcess;
-  tickets: Map<number, Ticket>;
+  running: Map<number, PendingTask>;
   idle?: NodeJS.Timeout;
 }
 
@@ -53,13 +53,13 @@ interface Worker {
  * Runs tasks in child processes. Unlike a thread, a process can be killed in the middle of a native call, can be given
  * a lower priority as a whole, and does not take the server with it when it runs out of memory.
  */
-export class Lane {
-  private readonly workers = new Set<Worker>();
-  private waiting: Ticket[] = [];
+export class WorkerPool {
+  private readonly workers = new Set<WorkerProcess>();
+  private waiting: PendingTask[] = [];
   private lastId = 0;
 
   constructor(
-    private readonly options: LaneOptions,
+    private readonly options: WorkerOptions,
     private readonly settings: Settings,
   ) {}
 
@@ -70,14 +70,14 @@ export class Lane {
       if (this.waiting.length >= MAX_WAITING)
         throw new Refusal(503, 'too many searches are waiting. Try again shortly.');
       const order = { kind: 'start' as const, id: ++this.lastId, task, input, settings: this.settings };
-      const cancel = () => this.cancel(ticket);
+      const cancel = () => this.cancel(pending);
       const ending = (settle: (value: unknown) => void) => (value: unknown) => {
         signal.removeEventListener('abort', cancel);
         settle(value);
       };
-      const ticket: Ticket = { ...asking, order, resolve: ending(resolve), reject: ending(reject) };
+      const pending: PendingTask = { ...asking, order, resolve: ending(resolve), reject: ending(reject) };
       signal.addEventListener('abort', cancel);
-      this.waiting.push(ticket);
+      this.waiting.push(pending);
       this.dispatch();
     }) as Promise<ResultOf<Name>>;
   }
@@ -85,7 +85,7 @@ export class Lane {
   close(): void {
     this.waiting = [];
     for (const worker of this.workers) {
-      worker.tickets.clear();
+      worker.running.clear();
       this.kill(worker);
     }
   }
@@ -93,26 +93,26 @@ export class Lane {
   private dispatch(): void {
     const { processes, tasks } = this.options;
     while (this.waiting.length > 0) {
-      let [worker] = [...this.workers].sort((a, b) => a.tickets.size - b.tickets.size);
+      let [worker] = [...this.workers].sort((a, b) => a.running.size - b.running.size);
       // A new process takes a while to start, so a few tasks would sooner share one.
-      if (!worker || (worker.tickets.size >= Math.min(tasks, 3) && this.workers.size < processes))
+      if (!worker || (worker.running.size >= Math.min(tasks, 3) && this.workers.size < processes))
         worker = this.spawn();
-      if (worker.tickets.size >= tasks) return;
-      const ticket = this.waiting.shift()!;
+      if (worker.running.size >= tasks) return;
+      const pending = this.waiting.shift()!;
       clearTimeout(worker.idle);
-      worker.tickets.set(ticket.order.id, ticket);
-      tell(worker, ticket.order);
+      worker.running.set(pending.order.id, pending);
+      tell(worker, pending.order);
     }
   }
 
-  private spawn(): Worker {
+  private spawn(): WorkerProcess {
     const child = fork(packagePath('dist', 'serve.worker.cjs'), {
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
       // A query keeps one of these threads busy for as long as it runs.
       env: { ...process.env, UV_THREADPOOL_SIZE: '24' },
     });
-    const worker: Worker = { child, tickets: new Map() };
+    const worker: WorkerProcess = { child, running: new Map() };
     try {
       if (child.pid && this.options.niceness > 0) setPriority(child.pid, this.options.niceness);
     } catch {
@@ -125,50 +125,50 @@ export class Lane {
     return worker;
   }
 
-  private async hear(worker: Worker, reply: Reply): Promise<void> {
-    const ticket = worker.tickets.get(reply.id);
-    if (!ticket) return;
-    if (reply.kind === 'heard') return ticket.drain ? undefined : clearTimeout(ticket.axe);
+  private async hear(worker: WorkerProcess, reply: Reply): Promise<void> {
+    const pending = worker.running.get(reply.id);
+    if (!pending) return;
+    if (reply.kind === 'heard') return pending.drain ? undefined : clearTimeout(pending.axe);
     if (reply.kind === 'piece') {
-      await ticket.onPiece?.(reply.piece);
+      await pending.onPiece?.(reply.piece);
       return tell(worker, { kind: 'more', id: reply.id });
     }
-    worker.tickets.delete(reply.id);
-    clearTimeout(ticket.axe);
-    if (reply.kind === 'result') ticket.resolve(reply.result);
-    else ticket.reject(new Refusal(reply.status, reply.message));
-    if (worker.tickets.size === 0)
+    worker.running.delete(reply.id);
+    clearTimeout(pending.axe);
+    if (reply.kind === 'result') pending.resolve(reply.result);
+    else pending.reject(new Refusal(reply.status, reply.message));
+    if (worker.running.size === 0)
       worker.idle = setTimeout(() => (!this.options.warm || this.workers.size > 1) && this.kill(worker), IDLE_MS);
     this.dispatch();
   }
 
-  private cancel(ticket: Ticket): void {
-    const { id } = ticket.order;
-    const worker = [...this.workers].find(({ tickets }) => tickets.has(id));
-    this.waiting = this.waiting.filter((other) => other !== ticket);
-    if (!worker || !ticket.drain) ticket.reject(ticket.signal.reason);
+  private cancel(pending: PendingTask): void {
+    const { id } = pending.order;
+    const worker = [...this.workers].find(({ running }) => running.has(id));
+    this.waiting = this.waiting.filter((other) => other !== pending);
+    if (!worker || !pending.drain) pending.reject(pending.signal.reason);
     if (!worker) return;
     tell(worker, { kind: 'cancel', id });
-    ticket.axe = setTimeout(() => this.kill(worker), this.options.patience);
+    pending.axe = setTimeout(() => this.kill(worker), this.options.patience);
   }
 
   /** The other tasks of the process start again, unless part of their answer may be out already. */
-  private kill(worker: Worker): void {
+  private kill(worker: WorkerProcess): void {
     if (!this.workers.delete(worker)) return;
     worker.child.kill('SIGKILL');
     clearTimeout(worker.idle);
-    for (const ticket of worker.tickets.values()) {
-      clearTimeout(ticket.axe);
-      if (ticket.signal.aborted || ticket.restarts === MAX_RESTARTS || ticket.onPiece)
-        ticket.reject(new Refusal(503, 'the process that was doing this has ended. Try again.'));
-      else this.waiting.unshift(Object.assign(ticket, { restarts: (ticket.restarts ?? 0) + 1 }));
+    for (const pending of worker.running.values()) {
+      clearTimeout(pending.axe);
+      if (pending.signal.aborted || pending.restarts === MAX_RESTARTS || pending.onPiece)
+        pending.reject(new Refusal(503, 'the process that was doing this has ended. Try again.'));
+      else this.waiting.unshift(Object.assign(pending, { restarts: (pending.restarts ?? 0) + 1 }));
     }
-    worker.tickets.clear();
+    worker.running.clear();
     this.dispatch();
   }
 }
 
 /** A process that cannot be told anything is about to say that it has ended. */
-function tell({ child }: Worker, order: Order): void {
+function tell({ child }: WorkerProcess, order: Order): void {
   child.send(order, () => {});
 }
