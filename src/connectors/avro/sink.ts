@@ -1,19 +1,15 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { backOff } from '../../base/back-off.ts';
 import { connectionProblem, isUntrusted } from '../../base/credentials.ts';
-import { Trouble } from '../../base/errors.ts';
 import type { Report } from '../../base/report.ts';
 import { MiB } from '../../base/units.ts';
-import type { Sink } from '../../delivery/contracts.ts';
-import { Courier, requestEnd } from '../../delivery/sinks/driver.ts';
-import { Outage } from '../../delivery/sinks/outage.ts';
+import { DrivenSink } from '../../delivery/sinks/driven-sink.ts';
+import { type Answer, DELIVERED, type Limits, type Sender } from '../../delivery/sinks/sender.ts';
 import type { Batch } from '../../records/batch.ts';
 import { eventsOf } from './events.ts';
 import { AvroLink, type LinkOptions } from './link.ts';
 import { type Address, formatAddress } from './protocol.ts';
 
 const CALL_BYTES = 4 * MiB;
-/** After this many calls in a row have been taken, a batch size that was halved is doubled again. */
-const CALLS_TO_GROW = 100;
 const LONGEST_REST_MS = 30_000;
 
 export interface AvroSinkOptions extends LinkOptions {
@@ -26,65 +22,56 @@ export interface AvroSinkOptions extends LinkOptions {
 interface Collector {
   readonly address: Address;
   link?: AvroLink;
-  /** How many events it is sent at a time. Flume refuses more than its channel's transactionCapacity. */
-  batchSize: number;
-  taken: number;
   failures: number;
   restsUntil: number;
   problem?: string | undefined;
 }
 
 /** Stands in for Flume's Avro sink, and for a group of them. */
-export class AvroSink implements Sink {
-  readonly remote = true;
-  readonly bound: () => void;
+export class AvroSink extends DrivenSink<Buffer> {
+  constructor(options: AvroSinkOptions, report: Report) {
+    super(new Collectors(options, report), { ...options, command: 'to-avro' }, report);
+  }
+
+  write(batch: Batch): Promise<void> {
+    return this.driver.post([[undefined, eventsOf(batch)]], batch.bytes.length);
+  }
+}
+
+/** Sends each call to one of the collectors. */
+class Collectors implements Sender<Buffer> {
+  readonly limits: Limits;
   private readonly collectors: Collector[];
-  private readonly outage: Outage;
-  private readonly closing = new AbortController();
-  private readonly courier = new Courier<Buffer>(MiB, (events) => this.deliver(events));
   private answered = false;
 
   constructor(
     private readonly options: AvroSinkOptions,
     private readonly report: Report,
   ) {
-    const { addresses, batchSize, retryFor } = options;
-    this.collectors = addresses.map((address) => ({ address, batchSize, taken: 0, failures: 0, restsUntil: 0 }));
-    this.outage = new Outage(report, retryFor);
-    this.bound = this.outage.bound;
+    this.limits = { bytes: CALL_BYTES, items: options.batchSize, undelivered: 2 * MiB };
+    this.collectors = options.addresses.map((address) => ({ address, failures: 0, restsUntil: 0 }));
   }
 
-  write(batch: Batch): Promise<void> {
-    return this.courier.post(eventsOf(batch), batch.bytes.length);
-  }
-
-  flush(): Promise<void> {
-    return this.courier.flush();
-  }
+  sizeOf = (event: Buffer) => event.length;
 
   close(): void {
-    this.closing.abort();
     for (const { link } of this.collectors) link?.close();
   }
 
-  private async deliver(events: Buffer[]): Promise<void> {
-    const { signal } = this.closing;
-    for (let from = 0; from < events.length; ) {
-      const collector = this.choose();
-      const end = requestEnd(events, from, collector.batchSize, CALL_BYTES);
-      collector.problem = await this.send(collector, events.slice(from, end));
-      signal.throwIfAborted();
-      if (collector.problem === undefined) {
-        from = end;
-        this.succeeded(collector);
-        continue;
-      }
-      collector.taken = 0;
-      collector.restsUntil = performance.now() + Math.min(LONGEST_REST_MS, 1000 * 2 ** collector.failures++);
-      if (this.collectors.every(({ problem }) => problem)) {
-        const problems = this.collectors.map(({ problem }) => problem).join('; ');
-        await sleep(this.outage.failed(problems), undefined, { signal });
-      } else if (collector.failures === 1) this.report.warn(`${collector.problem}. Going on with the others.`);
+  async send(events: Buffer[]): Promise<Answer> {
+    const collector = this.choose();
+    const name = formatAddress(collector.address);
+    if (!collector.link || collector.link.closed) collector.link = new AvroLink(collector.address, this.options);
+    try {
+      const status = await collector.link.append(events);
+      this.answered = true;
+      if (status === 'OK') return this.succeeded(collector);
+      // Flume refuses more events than its channel's transactionCapacity.
+      const why = `${name} answers ${status}; its channel may be full, or take fewer events at a time than --batch-size`;
+      return this.failed(collector, why, true);
+    } catch (error) {
+      const why = `cannot send to ${name}: ${connectionProblem(error)}`;
+      return isUntrusted(error) && !this.answered ? { kind: 'fatal', why } : this.failed(collector, why, false);
     }
   }
 
@@ -99,29 +86,20 @@ export class AvroSink implements Sink {
     return chosen;
   }
 
-  /** Undefined if the events were taken, else why not. */
-  private async send(collector: Collector, events: Buffer[]): Promise<string | undefined> {
-    const name = formatAddress(collector.address);
-    if (!collector.link || collector.link.closed) collector.link = new AvroLink(collector.address, this.options);
-    try {
-      const status = await collector.link.append(events);
-      this.answered = true;
-      if (status === 'OK') return undefined;
-      collector.batchSize = Math.ceil(events.length / 2);
-      return `${name} answers ${status}; its channel may be full, or take fewer events at a time than --batch-size`;
-    } catch (error) {
-      const problem = `cannot send to ${name}: ${connectionProblem(error)}`;
-      if (isUntrusted(error) && !this.answered) throw new Trouble(problem);
-      return problem;
-    }
+  private failed(collector: Collector, problem: string, smaller: boolean): Answer {
+    collector.problem = problem;
+    collector.restsUntil = performance.now() + backOff(collector.failures++, 1000, LONGEST_REST_MS);
+    const problems = this.collectors.flatMap((each) => each.problem ?? []);
+    const elsewhere = problems.length < this.collectors.length;
+    if (elsewhere && collector.failures === 1) this.report.warn(`${problem}. Going on with the others.`);
+    return { kind: 'retry', why: problems.join('; '), smaller, elsewhere };
   }
 
-  private succeeded(collector: Collector): void {
-    this.outage.succeeded();
+  private succeeded(collector: Collector): Answer {
     if (collector.failures > 0 && this.collectors.length > 1)
       this.report.warn(`${formatAddress(collector.address)} takes events again`);
     collector.failures = 0;
-    if (++collector.taken % CALLS_TO_GROW === 0)
-      collector.batchSize = Math.min(this.options.batchSize, 2 * collector.batchSize);
+    collector.problem = undefined;
+    return DELIVERED;
   }
 }

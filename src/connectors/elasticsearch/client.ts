@@ -30,7 +30,7 @@ export interface Verdict {
   error?: Problem | string | undefined;
 }
 
-export interface Answer extends Verdict {
+export interface Reply extends Verdict {
   /** For each document, in order, if the request was taken as a whole. */
   items: Verdict[] | undefined;
 }
@@ -51,7 +51,7 @@ export class BulkClient {
   }
 
   /** Throws only if there was no answer. */
-  async post(lines: Buffer): Promise<Answer> {
+  async post(lines: Buffer): Promise<Reply> {
     const { authorization, tls, pipeline, compress, timeout } = this.options;
     const target = new URL(`${this.url.href.replace(/\/*$/, '')}/_bulk`);
     target.searchParams.set('filter_path', 'error,items.*.status,items.*.error');
@@ -94,7 +94,7 @@ async function textOf(response: IncomingMessage): Promise<string> {
   return Buffer.concat(chunks).toString();
 }
 
-function answerOf(status: number, text: string): Answer {
+function answerOf(status: number, text: string): Reply {
   try {
     const { error, items } = JSON.parse(text) as { error?: Problem; items?: { create: Verdict }[] };
     const verdicts = status === 200 ? items?.map(({ create }) => create) : undefined;

@@ -28,7 +28,6 @@ export interface DocumentOptions {
 export interface Document {
   /** Its action and its source, a line each. */
   readonly lines: Buffer;
-  readonly length: number;
   /** The record as it came, for the dead-letter file. */
   readonly record: Buffer;
 }
@@ -58,7 +57,7 @@ export class DocumentMaker {
         continue;
       }
       const lines = Buffer.from(`${JSON.stringify(action)}\n${this.source(cursor.record, time)}\n`);
-      documents.push({ lines, length: lines.length, record });
+      documents.push({ lines, record });
     }
     return documents;
   }

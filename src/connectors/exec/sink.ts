@@ -3,15 +3,14 @@ import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, unlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Alarm } from '../../base/alarm.ts';
 import { describeExit, exitOf, signalGroup, tether } from '../../base/child-process.ts';
-import { Trouble } from '../../base/errors.ts';
 import type { Report } from '../../base/report.ts';
 import { formatDuration } from '../../base/units.ts';
 import type { Zone } from '../../base/zone.ts';
 import type { Sink } from '../../delivery/contracts.ts';
-import { Outage } from '../../delivery/sinks/outage.ts';
+import { SinkDriver } from '../../delivery/sinks/driver.ts';
+import { type Answer, DELIVERED } from '../../delivery/sinks/sender.ts';
 import type { Template } from '../../language/template.ts';
 import { Event } from '../../reading/event.ts';
 import type { Batch } from '../../records/batch.ts';
@@ -38,19 +37,20 @@ interface Load {
 /** Gathers records, and runs a command on each load. They are durable once it has exited 0. */
 export class ExecSink implements Sink {
   private load: Load | undefined;
-  private runs: Promise<void> = Promise.resolve();
   private bounded = false;
   private ended = false;
   private readonly changed = new Alarm();
   private readonly cursor: Event;
-  private readonly outage: Outage | undefined;
+  private readonly driver: SinkDriver<Load>;
 
   constructor(
     private readonly options: ExecSinkOptions,
     private readonly report: Report,
   ) {
     this.cursor = new Event({ zone: options.tz }, report);
-    this.outage = options.retryFor === undefined ? undefined : new Outage(report, options.retryFor);
+    const limits = { bytes: 1, items: 1, undelivered: 1 };
+    const sender = { limits, sizeOf: ({ size }: Load) => size, send: ([load]: Load[]) => this.run(load!) };
+    this.driver = new SinkDriver(sender, { command: 'to-exec', retryFor: options.retryFor }, report);
   }
 
   async write(batch: Batch): Promise<void> {
@@ -68,7 +68,8 @@ export class ExecSink implements Sink {
       (this.options.every ?? (this.bounded ? Number.POSITIVE_INFINITY : USUAL_WAIT_MS)) -
       performance.now();
     while (load && load === this.load && !this.ended && left() > 0) await this.changed.wait(left());
-    await (load === this.load ? this.dispatch() : this.runs);
+    if (load === this.load) await this.dispatch();
+    await this.driver.flush();
   }
 
   bound(): void {
@@ -78,6 +79,10 @@ export class ExecSink implements Sink {
   end(): void {
     this.ended = true;
     this.changed.ring();
+  }
+
+  close(): Promise<void> {
+    return this.driver.close();
   }
 
   private render(batch: Batch): Buffer {
@@ -95,22 +100,12 @@ export class ExecSink implements Sink {
   private dispatch(): Promise<void> {
     const { load } = this;
     this.load = undefined;
-    if (load) this.runs = this.runs.then(() => this.deliver(load));
     this.changed.ring();
-    return this.runs;
+    return this.driver.post([[undefined, load ? [load] : []]], load?.size ?? 0);
   }
 
-  private async deliver(load: Load): Promise<void> {
-    for (let problem = await this.attempt(load); problem; problem = await this.attempt(load)) {
-      if (!this.outage) throw new Trouble(`${problem}, so its records are not confirmed`);
-      await sleep(this.outage.failed(problem));
-    }
-    this.outage?.succeeded();
-  }
-
-  /** What went wrong, if anything did. */
-  private async attempt({ chunks }: Load): Promise<string | undefined> {
-    const { command, timeout } = this.options;
+  private async run({ chunks }: Load): Promise<Answer> {
+    const { command, timeout, retryFor } = this.options;
     const [program = '', ...words] = command;
     const input = namelessFile(chunks);
     const child = spawn(program, words, { stdio: [input, 'inherit', 'inherit'], detached: true });
@@ -123,8 +118,11 @@ export class ExecSink implements Sink {
     }, timeout);
     const exit = await exitOf(child, program).finally(() => clearTimeout(timer));
     dismiss();
-    if (exit === 0) return undefined;
-    return `${program} ${late ? `was still running after the --timeout of ${formatDuration(timeout)}` : describeExit(exit)}`;
+    if (exit === 0) return DELIVERED;
+    const why = `${program} ${late ? `was still running after the --timeout of ${formatDuration(timeout)}` : describeExit(exit)}`;
+    return retryFor === undefined
+      ? { kind: 'fatal', why: `${why}, so its records are not confirmed` }
+      : { kind: 'retry', why };
   }
 }
 

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { Alarm } from '../../base/alarm.ts';
+import { backOff } from '../../base/back-off.ts';
 import { describeExit, type Exit, emitOutput, exitOf, signalGroup, tether } from '../../base/child-process.ts';
 import { Trouble } from '../../base/errors.ts';
 import type { Report } from '../../base/report.ts';
@@ -54,7 +55,7 @@ export function execSource({ command, restart, restartDelay, raw }: ExecOptions,
         if (stop.aborted || (!restart && exit === 0)) return;
         if (!restart) throw new Trouble(`${program} ${describeExit(exit)}. --restart would start it again.`);
         if (exit === 0 || performance.now() - startedAt > LONGEST_DELAY_MS) failures = 0;
-        const delay = Math.max(restartDelay, Math.min(LONGEST_DELAY_MS, restartDelay * 2 ** failures));
+        const delay = backOff(failures, restartDelay, LONGEST_DELAY_MS);
         report[exit === 0 ? 'note' : 'warn'](
           `${program} ${describeExit(exit)}; starting it again in ${formatDuration(delay)}`,
         );

@@ -1,3 +1,4 @@
+import { backOff } from '../../base/back-off.ts';
 import { Trouble } from '../../base/errors.ts';
 import type { Report } from '../../base/report.ts';
 import { formatDuration } from '../../base/units.ts';
@@ -6,7 +7,9 @@ import { formatDuration } from '../../base/units.ts';
 const BOUNDED_LIMIT_MS = 30_000;
 const REMIND_MS = 60_000;
 
-/** The retry policy of a sink: back off, say when a stall starts and ends, and give up only when told to. */
+export const waitAfter = (failures: number): number => backOff(failures, 50, 2000);
+
+/** Says when a stall starts and ends, and gives up only when told to. */
 export class Outage {
   private since: number | undefined;
   private said: number | undefined;
@@ -39,7 +42,7 @@ export class Outage {
       );
       this.said = now;
     }
-    return Math.min(2000, 50 * 2 ** Math.min(this.failures++, 6));
+    return waitAfter(this.failures++);
   }
 
   succeeded(): void {

@@ -1,4 +1,5 @@
 import { Alarm } from '../../base/alarm.ts';
+import { backOff } from '../../base/back-off.ts';
 import { Trouble } from '../../base/errors.ts';
 import type { Report } from '../../base/report.ts';
 import { excerpt } from '../../base/text.ts';
@@ -213,7 +214,7 @@ export class Route implements Sink {
     const now = performance.now();
     // Trying a branch that hangs holds records up for the whole timeout, so it rests for at least that long.
     const least = branch.exit === undefined ? this.options.timeout : REST_MS.least;
-    const rest = Math.min(REST_MS.most, least * 2 ** slot.failures++);
+    const rest = backOff(slot.failures++, least, REST_MS.most);
     slot.restUntil = now + rest;
     if (this.running.length > 0 || this.ending) {
       this.report.warn(`${this.problem}; the other branches take its records. It rests for ${formatDuration(rest)}.`);

@@ -1,9 +1,9 @@
 // The store in HBase: a table a source, through the REST gateway.
-import { setTimeout as sleep } from 'node:timers/promises';
+
 import type { Report } from '../../base/report.ts';
 import { formatDuration, MiB } from '../../base/units.ts';
-import { DeadLetters } from '../../delivery/sinks/dead-letters.ts';
-import { Outage } from '../../delivery/sinks/outage.ts';
+import { SinkDriver } from '../../delivery/sinks/driver.ts';
+import { DELIVERED, type Retry } from '../../delivery/sinks/sender.ts';
 import { keysOf } from '../row.ts';
 import { ALL_TIME, type NewRows, type Scan, type SourceInfo, type Store, sourceName } from '../store.ts';
 import { Gateway, Unavailable } from './gateway.ts';
@@ -13,6 +13,8 @@ import { Table, ttlOf } from './table.ts';
 
 const PUT_BYTES = MiB;
 const PUTS_AT_ONCE = 3;
+/** What a cell takes in a request beside its value. */
+const CELL_OVERHEAD = 100;
 
 export interface HBaseOptions {
   /** How long a writer waits out an outage. */
@@ -28,21 +30,28 @@ export function openHBaseStore(url: string, report: Report, options: HBaseOption
 export class HBaseStore implements Store {
   readonly remote = true;
   readonly location: string;
-  readonly bound: () => void;
-  private readonly outage: Outage;
-  private readonly dead: DeadLetters;
+  private readonly driver: SinkDriver<Cell, { source: string }>;
   private readonly prepared = new Map<string, Promise<void>>();
   private readonly ttls = new Map<string, string>();
 
   constructor(
     private readonly gateway: Gateway,
     private readonly report: Report,
-    { retryFor, deadLetter }: HBaseOptions,
+    options: HBaseOptions,
   ) {
     this.location = gateway.url;
-    this.outage = new Outage(report, retryFor);
-    this.bound = this.outage.bound;
-    this.dead = new DeadLetters(deadLetter, 'to-store', report);
+    const sender = {
+      limits: { bytes: PUT_BYTES, undelivered: Number.POSITIVE_INFINITY, atOnce: PUTS_AT_ONCE },
+      sizeOf: ({ value }: Cell) => value.length + CELL_OVERHEAD,
+      // A put has one status for all its rows and fixed keys, so it is simply made again.
+      send: async (cells: Cell[], { source }: { source: string }) =>
+        (await unlessUnavailable(() => this.put(source, cells))) ?? DELIVERED,
+    };
+    this.driver = new SinkDriver(sender, { ...options, command: 'to-store' }, report);
+  }
+
+  bound(): void {
+    this.driver.bound();
   }
 
   table(kind: Kind, source: string): Table {
@@ -50,13 +59,22 @@ export class HBaseStore implements Store {
   }
 
   async append(source: string, rows: readonly NewRows[]): Promise<void> {
-    const table = this.table('events', source);
-    const puts = this.putsOf(rows);
-    const work = async () => {
-      for (const cells of puts) await this.persist(() => this.put(source, table, cells));
-    };
-    await Promise.all(Array.from({ length: PUTS_AT_ONCE }, work));
-    await this.dead.sync();
+    const cells: Cell[] = [];
+    for (const part of rows) {
+      for (const [number, key] of keysOf(part).entries()) {
+        const [value, time] = [part.batch.line(number), part.times[number]!];
+        if (value.length <= MAX_RECORD_BYTES) cells.push({ row: rowKey(time, key), value, time });
+        else this.driver.setAside(value, 'it is over the 10 MB that a cell of HBase holds');
+      }
+    }
+    // Order does not matter here, so the cells are shared among destinations that are written side by side.
+    const share = Math.max(1000, Math.ceil(cells.length / PUTS_AT_ONCE));
+    const shares = Array.from({ length: PUTS_AT_ONCE }, (_, at) => cells.slice(at * share, (at + 1) * share));
+    await this.driver.post(
+      shares.map((each) => [{ source }, each] as const),
+      0,
+    );
+    await this.driver.flush();
   }
 
   scan(source: string, scan: Scan) {
@@ -94,39 +112,25 @@ export class HBaseStore implements Store {
   async retain(source: string, ms: number): Promise<void> {
     const [table, ttl] = [this.table('events', source), ttlOf(ms)];
     if (this.ttls.get(source) === ttl) return;
-    await this.persist(async () => {
+    const setTtl = async () => {
       const family = await table.family();
       if (!family || family.TTL === ttl) return;
       this.report.warn(
         `setting the TTL of ${table.name} to ${formatDuration(ms)}, which takes it off line for a moment`,
       );
       await table.define({ ...family, TTL: ttl });
-    });
+    };
+    await this.driver.persist(() => unlessUnavailable(setTtl));
     this.ttls.set(source, ttl);
   }
 
   async close(): Promise<void> {
     this.gateway.close();
-    await this.dead.close();
+    await this.driver.close();
   }
 
-  private *putsOf(rows: readonly NewRows[]): Generator<Cell[]> {
-    let [cells, size] = [[] as Cell[], 0];
-    for (const part of rows) {
-      for (const [number, key] of keysOf(part).entries()) {
-        const [value, time] = [part.batch.line(number), part.times[number]!];
-        if (value.length > MAX_RECORD_BYTES) this.dead.add(value, 'it is over the 10 MB that a cell of HBase holds');
-        else cells.push({ row: rowKey(time, key), value, time });
-        size += value.length + 100;
-        if (size < PUT_BYTES || cells.length === 0) continue;
-        yield cells;
-        [cells, size] = [[], 0];
-      }
-    }
-    if (cells.length > 0) yield cells;
-  }
-
-  private async put(source: string, table: Table, cells: Cell[]): Promise<void> {
+  private async put(source: string, cells: Cell[]): Promise<void> {
+    const table = this.table('events', source);
     if (!this.prepared.has(source)) this.prepared.set(source, table.prepare(this.ttls.get(source)));
     try {
       await this.prepared.get(source);
@@ -136,18 +140,19 @@ export class HBaseStore implements Store {
       throw error;
     }
   }
+}
 
-  /** A put has one status for all its rows and fixed keys, so it is simply made again. */
-  private async persist(work: () => Promise<void>): Promise<void> {
-    for (;;) {
-      try {
-        await work();
-        return this.outage.succeeded();
-      } catch (error) {
-        if (!(error instanceof Unavailable)) throw error;
-        const racing = /TableNotEnabledException|already exists/i.test(error.message);
-        await sleep(this.outage.failed(error.message, racing), undefined, { signal: this.gateway.closed });
-      }
-    }
+/** Does some work. If the gateway or HBase is away, it answers that the work should be tried again. */
+async function unlessUnavailable(work: () => Promise<void>): Promise<Retry | undefined> {
+  try {
+    await work();
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof Unavailable)) throw error;
+    return {
+      kind: 'retry',
+      why: error.message,
+      routine: /TableNotEnabledException|already exists/i.test(error.message),
+    };
   }
 }

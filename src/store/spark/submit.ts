@@ -8,7 +8,7 @@ import { reason, Trouble } from '../../base/errors.ts';
 import { packagePath } from '../../base/paths.ts';
 import { isLocal, type Plan, planArgument } from './plan.ts';
 
-const JOB = packagePath('src', 'spark', 'job');
+const JOB = packagePath('src', 'store', 'spark', 'job');
 const MAIN = 'logkit_job.py';
 
 export interface SubmitChoices {

@@ -12,7 +12,7 @@ describe.concurrent('exec', () => {
 
   test('starts it again, each time later', async ({ box, expect }) => {
     const job = box.start("logkit exec --restart --restart-delay 10ms -- sh -c 'echo up; exit 1'");
-    await expect.poll(() => job.stderr).toMatch(/in 10ms.*in 20ms.*in 40ms/s);
+    await expect.poll(() => job.stderr).toMatch(/in 10ms.*in (?:1[5-9]|20)[\d.]*ms.*in (?:3\d|40)[\d.]*ms/s);
     expect((await job.kill('SIGTERM')).status).toBe(0);
     expect(job.messages.slice(0, 3)).toEqual(['up', 'up', 'up']);
   });
