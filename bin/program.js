@@ -4,14 +4,13 @@ const { existsSync, readFileSync } = require('node:fs');
 const { join } = require('node:path');
 const { Script } = require('node:vm');
 
-const filename = join(__dirname, '../dist/logkit.cjs');
+const filename = join(__dirname, '../dist/logkit.js');
 const cache = `${filename}.cache`;
-// A Script cannot use import(), so it is given ours.
-const body = readFileSync(filename, 'utf8').replaceAll(' import(', ' importModule(');
-const script = new Script(`(function (require, __filename, importModule) {${body}\n})`, {
+const script = new Script(readFileSync(filename, 'utf8'), {
   filename,
   cachedData: existsSync(cache) ? readFileSync(cache) : undefined,
 });
+// A Script cannot use import(), so it is given ours.
 script.runInThisContext()(require, filename, (name) => import(name));
 
 module.exports = { script, cache };

@@ -4,6 +4,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { createRequire } from 'node:module';
 import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { init, parse } from 'es-module-lexer';
 import { build } from 'esbuild';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
@@ -46,11 +47,19 @@ const page = {
   logLevel: 'warning',
 };
 
-rmSync('dist/logkit.cjs.cache', { force: true });
-await Promise.all([
-  build({ ...common, entryPoints: [{ in: 'src/cli/main.ts', out: 'logkit' }, ...workers] }),
-  build(page),
-]);
+/** The program as the one function that bin/program.js calls, with each import() turned into a call of its argument. */
+async function buildProgram() {
+  const { outputFiles } = await build({ ...common, entryPoints: ['src/cli/main.ts'], write: false });
+  const { text } = outputFiles[0];
+  await init;
+  const starts = parse(text)[0].map((found) => found.importStart);
+  const pieces = [0, ...starts].map((start, at) => text.slice(at === 0 ? 0 : start + 'import'.length, starts[at]));
+  mkdirSync('dist', { recursive: true });
+  writeFileSync('dist/logkit.js', `(function (require, __filename, importModule) {${pieces.join('importModule')}\n})`);
+}
+
+rmSync('dist/logkit.js.cache', { force: true });
+await Promise.all([buildProgram(), build({ ...common, entryPoints: workers }), build(page)]);
 
 const commands = readdirSync('src/commands').map((file) => basename(file, '.ts'));
 writeFileSync('dist/commands.json', JSON.stringify(commands));

@@ -1,8 +1,7 @@
-import { type ChildProcess, spawn } from 'node:child_process';
-import type { Emit } from '../delivery/contracts.ts';
-import { Batch } from '../records/batch.ts';
-import { LineReader, type ReadOptions, type Run } from '../records/line-reader.ts';
+import { type ChildProcess, fork, spawn } from 'node:child_process';
+import { getPriority, setPriority } from 'node:os';
 import { errorCode, reason, Trouble } from './errors.ts';
+import { packagePath } from './paths.ts';
 
 /** A status, or the signal that ended the process. */
 export type Exit = number | NodeJS.Signals;
@@ -49,10 +48,26 @@ export function tether({ pid }: ChildProcess): () => void {
   return () => void watchdog.stdin.end('\n');
 }
 
-/** Emits a program's output as records, up to its end. */
-export async function emitOutput(output: AsyncIterable<Buffer>, options: ReadOptions, emit: Emit): Promise<void> {
-  const reader = new LineReader(options);
-  const pass = (runs: Run[]) => emit(Batch.concat(runs.map(({ batch }) => batch)));
-  for await (const chunk of output) await pass(reader.push(chunk));
-  await pass(reader.end());
+export interface WorkerOptions {
+  /** How much lower its priority is than this process's. */
+  niceness: number;
+  stderr: 'inherit' | 'ignore';
+  env?: Record<string, string>;
+}
+
+/** Starts one of the `*.worker.ts` programs as a child process. Messages to and from it may hold buffers and maps. */
+export function startWorker(name: string, { niceness, stderr, env }: WorkerOptions): ChildProcess {
+  const child = fork(packagePath('dist', `${name}.worker.cjs`), {
+    execArgv: [],
+    serialization: 'advanced',
+    stdio: ['ignore', 'ignore', stderr, 'ipc'],
+    env: { ...process.env, ...env },
+  });
+  if (child.pid && niceness > 0) setPriority(child.pid, Math.min(19, getPriority() + niceness));
+  return child;
+}
+
+/** A worker calls this first. To exit in good order it would wait for the store's native threads, so it does not. */
+export function endWithParent(): void {
+  process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
 }

@@ -61,3 +61,9 @@ export function forEachGuarded(count: number, body: (index: number) => void, onS
     }
   }
 }
+
+export function runawayMessage(patterns: readonly string[], fate?: string): string {
+  const named = patterns.map((pattern) => `'${pattern}'`).join(' or ');
+  const record = fate ? `one record, which ${fate}` : 'one record';
+  return `stopped ${named} after ${REGEX_LIMIT_MS} ms on ${record}. Remove nested repeats such as (a+)*.`;
+}

@@ -1,4 +1,5 @@
 import { writeSync } from 'node:fs';
+import { runawayMessage } from './regex.ts';
 import { harmless } from './text.ts';
 
 function toStderr(line: string): void {
@@ -44,6 +45,11 @@ export class Report {
     this.warnOnce(key, message);
   }
 
+  /** Alerts that a user's pattern ran out of time on one record. `fate` says what became of that: "is kept". */
+  runaway(patterns: readonly string[], fate: string): void {
+    this.alert(runawayMessage(patterns, fate));
+  }
+
   /** Said only under `--verbose`. */
   note(message: string): void {
     if (this.verbose) this.warn(message);
@@ -57,3 +63,17 @@ export class Report {
     this.note([...this.counts].map(([name, count]) => `${name} ${count}`).join(', '));
   }
 }
+
+/** Hands each warning to a function, for a thread or a process that speaks through another. */
+export class RelayedReport extends Report {
+  constructor(private readonly relay: (warning: string) => void) {
+    super('');
+  }
+
+  override warn(message: string): void {
+    this.relay(harmless(message));
+  }
+}
+
+/** For a trial reading, whose findings the real one will report. */
+export const unheard = (): Report => new RelayedReport(() => {});

@@ -25,3 +25,8 @@ export function escapeRegex(text: string): string {
 export function excerpt(text: string): string {
   return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
 }
+
+/** A text without the codes that colour it on a terminal. */
+export function uncoloured(text: string): string {
+  return text.includes('\x1b') ? text.replace(/\x1b\[[\d;:]{0,60}[mK]/g, '') : text;
+}

@@ -38,6 +38,14 @@ export class Zone {
     return offset;
   }
 
+  /** ISO 8601 on this zone's clock. */
+  iso(instant: number): string {
+    const minutes = this.offsetAt(instant) / 60_000;
+    const two = (number: number) => String(Math.floor(Math.abs(number))).padStart(2, '0');
+    const offset = minutes === 0 ? 'Z' : `${minutes < 0 ? '-' : '+'}${two(minutes / 60)}:${two(minutes % 60)}`;
+    return new Date(this.toWall(instant)).toISOString().replace('Z', offset);
+  }
+
   toWall(instant: number): number {
     return instant + this.offsetAt(instant);
   }

@@ -2,6 +2,7 @@ import { Trouble } from '../base/errors.ts';
 import type { Part } from '../delivery/contracts.ts';
 import { reviveDeadLetters } from '../delivery/sinks/dead-letters.ts';
 import { textSink } from '../delivery/standard-output.ts';
+import { Decoder } from '../reading/decode/decoder.ts';
 import type { Call, Command } from './declaration.ts';
 
 /** Builds a command's part of a pipeline, and applies the flags that every command of its kind has. */
@@ -10,6 +11,7 @@ export async function assemble(command: Command, call: Call): Promise<Part> {
   const { output, raw, confirm, noConfirm } = call.flags;
   const part = { ...(await command.build(call)) };
   part.raw = raw === true;
+  part.decoding ??= new Decoder({ report: call.report });
   part.confirms ||= confirm === true || noConfirm === true;
   if (command.kind === 'sink') part.stages = [reviveDeadLetters(), ...(part.stages ?? [])];
   if (!part.sink && command.kind !== 'summary' && (output === 'text' || (output === 'auto' && call.terminal))) {

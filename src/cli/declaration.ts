@@ -23,7 +23,7 @@ export function toggle(help: string, extras: Extras = {}): Flag<boolean> {
   return { help, ...extras, read: (given) => given.length > 0 };
 }
 
-/** A flag with a value. If it is given twice, the last counts. */
+/** A flag with one value. A second, different one is refused, since either would drop the other without a word. */
 export function value<V>(
   placeholder: string,
   help: string,
@@ -32,7 +32,11 @@ export function value<V>(
 ): Flag<V>;
 export function value<V>(placeholder: string, help: string, parse: Parse<V>, extras?: Extras): Flag<V | undefined>;
 export function value<V>(placeholder: string, help: string, parse: Parse<V>, extras: Extras = {}): Flag<V | undefined> {
-  return { placeholder, help, ...extras, read: (given) => given.map((text) => parse(text)).at(-1) };
+  const read = (given: readonly string[]) => {
+    if (new Set(given).size > 1) throw new Trouble('it is given twice, and takes only one value. Leave one out.');
+    return given[0] === undefined ? undefined : parse(given[0]);
+  };
+  return { placeholder, help, ...extras, read };
 }
 
 export function choice<const C extends string>(

@@ -1,9 +1,9 @@
 import { Trouble } from '../base/errors.ts';
-import { defineCommand, nonEmpty, pair, repeated, toggle, value } from '../cli/declaration.ts';
-import { FILES, KIND_FLAGS, zoneFlags } from '../cli/flags/common.ts';
+import { defineCommand, nonEmpty, pair, repeated, toggle } from '../cli/declaration.ts';
+import { FILES, KIND_FLAGS } from '../cli/flags/common.ts';
+import { filterFlag, parseFlags, parseOptions } from '../cli/flags/reading.ts';
 import { fileSource } from '../input/file-arguments.ts';
 import { Selector } from '../language/filter/selector.ts';
-import { parseFilter } from '../language/filter/syntax.ts';
 import { Template } from '../language/template.ts';
 import { AnnotateStage, type Edit } from '../transforms/annotate.ts';
 import { constantsStage } from '../transforms/constants.ts';
@@ -33,13 +33,17 @@ export default defineCommand({
   description: `
 Applies its edits to each record in the order given, so a template can use a field that an earlier edit added. If a
 record has the field already, the earlier value moves to _KEY. --set writes text; where its template needs a field
-that a record lacks, that field is not set, and stderr says so once.`,
+that a record lacks, that field is not set, and stderr says so once.
+
+Edits see the fields in a message, as filter does. --rename gives such a field its new name, and leaves the message as
+it is.`,
   args: [FILES],
   flags: {
     ...editFlags,
-    when: value('EXPR', 'change only the records that match this filter', parseFilter),
+    when: filterFlag('change only the records that match this filter'),
     preserveExisting: toggle('leave a field alone if the record has it already'),
-    ...zoneFlags,
+    ownFields: toggle('for --preserve-existing and --rename, do not look for the field in the message'),
+    ...parseFlags,
     raw: KIND_FLAGS.transform.raw,
   },
   examples: [
@@ -50,16 +54,17 @@ that a record lacks, that field is not set, and stderr says so once.`,
   build({ args, flags, typed, report }) {
     const edits = typed.flatMap(([key, text]) => editFlags[key as keyof typeof editFlags]?.read([text]) ?? []);
     if (edits.length === 0) throw new Trouble('give an edit: --set, --timestamp, --uuid, --rename or --drop');
-    const { tz: zone, preserveExisting: preserve } = flags;
-    const when = flags.when && new Selector({ expression: flags.when, zone }, report);
+    const { preserveExisting: preserve, ownFields } = flags;
+    const parsing = parseOptions(flags);
+    const when = flags.when && new Selector({ ...parsing, expression: flags.when }, report);
     const constants = new Map<string, string>();
     for (const edit of edits)
       if (edit.kind === 'set' && edit.template.fixed !== undefined)
         constants.set(edit.key, JSON.stringify(edit.template.fixed));
     const stage =
-      constants.size === edits.length && !when
+      constants.size === edits.length && !when && (ownFields || !preserve)
         ? constantsStage([...constants], preserve)
-        : new AnnotateStage({ edits, when, preserve, zone }, report);
+        : new AnnotateStage({ edits, when, preserve, ownFields, parsing }, report);
     return { source: fileSource(args, { raw: flags.raw, report }), stages: [stage] };
   },
 });

@@ -3,7 +3,7 @@ import { parseDuration, within } from '../base/units.ts';
 import { choice, defineCommand, list, nonEmpty, toggle, value } from '../cli/declaration.ts';
 import { kafkaFlags, retryFlags, stateFlags, zoneFlags } from '../cli/flags/common.ts';
 import { isTopicName, kafkaSettings, TOPIC_RULE } from '../connectors/kafka/settings.ts';
-import { parseTime } from '../reading/time/instants.ts';
+import { parseTime } from '../reading/time/typed-time.ts';
 
 function topic(name: string): string {
   if (!isTopicName(name)) throw new Trouble(TOPIC_RULE);

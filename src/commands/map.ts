@@ -2,6 +2,7 @@ import { Trouble } from '../base/errors.ts';
 import { statePath } from '../base/paths.ts';
 import { defineCommand, nonEmpty, pair, repeated, value } from '../cli/declaration.ts';
 import { deadLetterFlags, FILES, KIND_FLAGS } from '../cli/flags/common.ts';
+import { parseFlags, parseOptions } from '../cli/flags/reading.ts';
 import { reviveDeadLetters } from '../delivery/sinks/dead-letters.ts';
 import { fileSource } from '../input/file-arguments.ts';
 import { look } from '../input/finding/disk-file.ts';
@@ -17,6 +18,9 @@ export setup(options) and close(), which can be.
 
     export default (record) => ({ ...record, slow: record.latency_ms > 1000 });
 
+A field that the record lacks is read from its message when the function asks for it, as filter would read it. Only the
+record's own fields are listed or copied with it; to have them all, put parse first.
+
 With -e, every argument is a file, and JS is a function, or statements or an expression in which the record is r.
 
 Results keep the @id, with .1, .2 and so on if there are several. An integer too long for a number is a BigInt.
@@ -26,6 +30,7 @@ console.log goes to standard error.`,
     eval: value('JS', 'the code, in place of a module', nonEmpty, { short: 'e' }),
     option: repeated('NAME=VALUE', "pass this to the module's setup", pair),
     ...deadLetterFlags,
+    ...parseFlags,
     raw: KIND_FLAGS.transform.raw,
   },
   examples: [
@@ -53,7 +58,7 @@ again, move that file aside and give it as input. The function may see a record 
     const mapper = await (path ? loadMapper(path, Object.fromEntries(flags.option)) : inlineMapper(flags.eval!));
     return {
       source: fileSource(files, { raw: flags.raw, report }),
-      stages: [reviveDeadLetters(), new MapStage(mapper, deadPath, report)],
+      stages: [reviveDeadLetters(), new MapStage(mapper, deadPath, parseOptions(flags), report)],
     };
   },
 });

@@ -1,9 +1,8 @@
 import { Trouble } from '../base/errors.ts';
 import { choice, defineCommand, nonEmpty, toggle, value } from '../cli/declaration.ts';
-import { eventFlags, FILES, KIND_FLAGS, zoneFlags } from '../cli/flags/common.ts';
-import { parseFlags, parseOptions } from '../cli/flags/reading.ts';
-import { fileSource } from '../input/file-arguments.ts';
-import { CsvStage } from '../reading/decode/csv.ts';
+import { FILES } from '../cli/flags/common.ts';
+import { readingFlags, readingOptions } from '../cli/flags/reading.ts';
+import { questionInput } from '../input/file-arguments.ts';
 import { regexFormat } from '../reading/formats/layout.ts';
 import { FORMAT_NAMES } from '../reading/formats/line-parser.ts';
 import { MAX_PAIRS } from '../reading/formats/pairs.ts';
@@ -15,7 +14,8 @@ export default defineCommand({
   summary: 'turn the text of a log into fields',
   description: `
 Finds the format of each message and adds its fields, with time in UTC and level in capitals. Formats can be layered,
-as JSON after a syslog header is. A field that the record already has moves to _name. A line that does not parse is
+as JSON after a syslog header is. A name stays with the record, or the outermost layer, that has it, and another value
+of that name becomes _name; only what --regex, --layout or --field finds takes the name from the record. A line that does not parse is
 kept, marked @unparsed and counted; --verbose says which formats were found. docs/formats.md lists them all.
 
 filter, stats, top, patterns and timeline read the same fields by themselves. Use parse to ship or store the fields,
@@ -24,13 +24,10 @@ or for a log that needs --regex.`,
   flags: {
     format: choice(FORMAT_NAMES, 'try only this format', { default: 'auto' }),
     regex: value('RE', 'a regular expression whose named groups become fields', regexFormat),
-    ...parseFlags,
+    ...readingFlags,
     field: value('NAME', 'parse this field in place of the message', nonEmpty),
     keepRaw: toggle('keep the line as it was logged, in _message'),
     strict: toggle('exit 1 if a line or a time does not parse'),
-    ...zoneFlags,
-    ...eventFlags,
-    raw: KIND_FLAGS.transform.raw,
   },
   examples: [
     ['Fields from an access log', 'logkit parse access.log'],
@@ -43,19 +40,16 @@ A format is looked for in the first 65,536 characters of a message, and a time o
 At most ${MAX_PAIRS} key=value pairs are read from a line. A --regex or --layout that runs for half a second on one
 record is stopped, and the record goes on marked @stuck.`,
   },
-  build({ args, flags, report }) {
-    const { format, regex, layout, separator, field, keepRaw, strict, raw } = flags;
+  async build({ args, flags, report }) {
+    const { format, regex, layout, separator, field, keepRaw, strict } = flags;
     if ([regex, layout, format !== 'auto'].filter(Boolean).length > 1)
       throw new Trouble('--format, --regex and --layout each say how to read a line. Give one of them.');
     const tables = !regex && !layout && !field && (format === 'auto' || format === 'csv');
     const csv = tables && (format === 'csv' ? { certain: true, separator } : {});
     // A format of one line that is not recognised must not have its lines joined.
     const events = !flags.lines && format !== 'kv' && format !== 'access';
-    const source = fileSource(args, { raw, report, events, csv });
-    const options = { ...parseOptions(flags), own: regex ?? layout, format, field, keepRaw, strict };
-    return {
-      source,
-      stages: [...(csv && !source ? [new CsvStage(csv, report)] : []), new ParseStage(options, report)],
-    };
+    const options = { ...(await readingOptions(flags, report)), own: regex ?? layout, format, field };
+    const input = questionInput(args, { ...options, events, csv });
+    return { ...input, stages: [...input.stages, new ParseStage({ ...options, keepRaw, strict }, report)] };
   },
 });

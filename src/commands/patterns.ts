@@ -8,8 +8,8 @@ import { picked } from '../cli/terminal/arrangements.ts';
 import { recordView } from '../cli/terminal/record-view.ts';
 import type { Source } from '../delivery/contracts.ts';
 import { textSink } from '../delivery/standard-output.ts';
+import { namedFiles } from '../input/finding/named-files.ts';
 import { MAX_SHAPES } from '../questions/patterns/miner.ts';
-import { isPlainLines } from '../questions/patterns/plain-lines.ts';
 import { patternsStage } from '../questions/patterns/stage.ts';
 import { TagStage } from '../questions/patterns/tag-stage.ts';
 import { Batch } from '../records/batch.ts';
@@ -26,7 +26,7 @@ export default defineCommand({
 Gives a row for each kind of message, the most frequent first: pattern, count, first and last (its times), example and
 pattern_id. A pattern is the first line of a message, without its time, level, thread and logger, and with <*> for what
 varies. Numbers, ids, addresses, paths and dates always vary. Another word does once enough different ones have been
-seen at its place, with all else alike. Files that start with few times and no stack trace are taken line by line.
+seen at its place, with all else alike. Text that starts with few times and no stack trace is taken line by line.
 
 With --baseline, rows also have change (new, surged, steady or fell, in that order), baseline (the count there) and
 ratio. The ratio allows for the sizes of the two logs. A surge is a ratio of 2 or more that chance does not explain.
@@ -63,28 +63,28 @@ known so far, and a later one of the same kind may get a wider pattern.`,
     Delivery: 'Behind a source with --state, the position is saved once the answer, or the tagged record, is written.',
   },
   async build(call) {
-    const { args, report, terminal } = call;
-    let plain = args.length > 0;
-    for (const path of args) plain &&= await isPlainLines(path);
-    const flags = { ...call.flags, lines: call.flags.lines || plain };
-    const input = summaryInput(args, flags, report);
+    const { report, terminal } = call;
+    const args = await namedFiles(call.args, report);
+    // Only an event's first line makes its pattern, so merging a bare list behind a line with a time would hide it.
+    const flags = { ...call.flags, lists: true };
+    const input = await summaryInput(args, flags, report);
     const options = { ...flags, ...input };
     if (flags.tag) {
       if (flags.baseline.length > 0 || flags.top || flags.output === 'csv' || flags.output === 'table')
         throw new Trouble('--tag gives records, so it does not go with --baseline, --top, or --output csv or table');
-      const first = summaryInput(args, flags, report);
+      const first = await summaryInput(args, flags, report);
       const stage = new TagStage(options, report, first.selector);
       const twice = args.every((path) => path !== '-' && statSync(path, { throwIfNoEntry: false })?.isFile());
       if (twice) await readAll(first.source, (batch) => stage.learn(batch));
       const sink = terminal && flags.output === 'auto' ? textSink(await recordView()) : undefined;
-      return { source: input.source, stages: [...input.stages, stage], sink };
+      return { source: input.source, decoding: input.decoding, stages: [...input.stages, stage], sink };
     }
     if (flags.baseline.includes('-'))
       throw new Trouble('--baseline needs a file. For a command, use --baseline <(COMMAND).');
     const stage = patternsStage(options, report);
     const compared = flags.baseline.length > 0 ? ['change', 'baseline', 'ratio'] : [];
     if (compared.length > 0) {
-      const { source, selector } = summaryInput(
+      const { source, selector } = await summaryInput(
         flags.baseline,
         { ...flags, since: undefined, until: undefined },
         report,

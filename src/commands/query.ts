@@ -2,13 +2,14 @@ import { Trouble } from '../base/errors.ts';
 import { DURATION_UNITS, type Period, parseCount, parsePeriod } from '../base/units.ts';
 import { choice, defineCommand, list, toggle, value } from '../cli/declaration.ts';
 import { rangeFlags } from '../cli/flags/common.ts';
+import { parseFlags, parseOptions } from '../cli/flags/reading.ts';
 import { storeFlags } from '../cli/flags/store.ts';
 import { rowsSink } from '../cli/terminal/rows.ts';
 import { templateView } from '../cli/terminal/template-view.ts';
 import { textSink } from '../delivery/standard-output.ts';
-import { type Expression, parseFilter } from '../language/filter/syntax.ts';
+import { allOf, parseFilter } from '../language/filter/syntax.ts';
 import { Template } from '../language/template.ts';
-import { parseTimeRange } from '../reading/time/instants.ts';
+import { parseTimeRange } from '../reading/time/typed-time.ts';
 import { openStore } from '../store/open.ts';
 import { followed, keptWindows, querySource, records, total, totalsBy } from '../store/search/query-source.ts';
 import { checkSources, NoSource, type Query } from '../store/search/search.ts';
@@ -28,7 +29,8 @@ export default defineCommand({
   kind: 'source',
   summary: 'search a store by keyword, field and time',
   description: `
-Gives the stored records that match, newest first and exactly as they were stored. The filter is that of logkit filter,
+Gives the stored records that match, newest first and as they were stored. One whose text, read here and now,
+would give another time than it is stored under gets that time as @time. The filter is that of logkit filter,
 and reads fields from the message where a record lacks them. With no --since it searches everything, and with no
 --source every source. Several arguments must all match.
 
@@ -39,6 +41,8 @@ gives each match as it is stored.`,
     ...storeFlags,
     source: list('NAME,...', 'search only these sources', sourceName),
     ...rangeFlags,
+    layout: parseFlags.layout,
+    separator: parseFlags.separator,
     limit: value('N', 'stop after N records', parseCount, { short: 'n' }),
     oldestFirst: toggle('go forwards in time'),
     follow: toggle('wait for new records', { short: 'f' }),
@@ -88,8 +92,7 @@ store or the answer.`,
       throw new Trouble('--window counts every match, so it cannot go with --limit');
     if (output === 'csv' && !window && !stats) throw new Trouble('--output csv is for --count --window, and --stats');
 
-    const terms = args.filter((text) => text.trim() !== '').map(parseFilter);
-    const expression: Expression | undefined = terms.length > 1 ? { kind: 'and', terms } : terms[0];
+    const expression = allOf(args.filter((text) => text.trim() !== '').map(parseFilter));
     const query: Query = {
       sources: flags.source.length > 0 ? flags.source : undefined,
       expression,
@@ -97,7 +100,8 @@ store or the answer.`,
       order: flags.oldestFirst ? 'oldest' : 'newest',
       limit: flags.limit ?? (follow && !flags.since ? FOLLOWED_PAST : undefined),
       ignoreCase: flags.ignoreCase,
-      zone,
+      ...parseOptions(flags),
+      asked: !flags.exitStatus,
     };
     const store = await openStore(flags.store, report);
     if (!stats)
@@ -109,8 +113,9 @@ store or the answer.`,
 
     const answer = stats ? keptWindows : window ? totalsBy(window) : count ? total : follow ? followed : records;
     const source = querySource(store, query, answer, { exitStatus: flags.exitStatus, report });
-    if (window || stats) return { source, sink: await rowsSink(output === 'text' ? 'table' : output, terminal) };
-    if (count) return { source, sink: textSink(templateView(Template.parse('{count}'), zone, terminal, report)) };
+    if (window || stats)
+      return { source, sink: await rowsSink(output === 'text' ? 'table' : output, terminal, { zone }) };
+    if (count) return { source, sink: textSink(templateView(Template.parse('{count}'), { zone }, terminal, report)) };
     return { source };
   },
 });

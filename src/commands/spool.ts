@@ -3,8 +3,10 @@ import { Trouble } from '../base/errors.ts';
 import { parseDuration, parseSize, within } from '../base/units.ts';
 import { choice, defineCommand, nonEmpty, repeated, toggle, value } from '../cli/declaration.ts';
 import { stateFlags } from '../cli/flags/common.ts';
+import { logZoneFlags, logZones } from '../cli/flags/reading.ts';
 import { parseEncoding } from '../connectors/files/line-cutter.ts';
 import { openSpool } from '../connectors/files/spool/source.ts';
+import { zoneStage } from '../reading/time/log-zones.ts';
 
 export default defineCommand({
   name: 'spool',
@@ -32,6 +34,7 @@ rest go on, and the exit status is 1.`,
       default: '2s',
     }),
     ...stateFlags,
+    ...logZoneFlags,
     state: value('FILE', 'where to save how far delivery is confirmed (default: in $XDG_STATE_HOME/logkit)', nonEmpty),
     encoding: value('NAME', 'the encoding of the files, such as gbk or latin1', parseEncoding, { default: 'utf-8' }),
     fileKey: value('KEY', "the field for the file's path", nonEmpty, { default: 'file' }),
@@ -56,6 +59,8 @@ longer than --settle can have its file finished early, and with --done delete lo
     if (flags.suffix.includes('/')) throw new Trouble('--suffix cannot hold a slash');
     if (['message', '@id'].includes(flags.fileKey))
       throw new Trouble(`--file-key ${flags.fileKey}: every record has that field already`);
-    return { source: await openSpool({ ...flags, folder: resolve(folder) }, report) };
+    const zoneOf = await logZones(flags);
+    const source = await openSpool({ ...flags, folder: resolve(folder) }, report);
+    return { source, stages: zoneOf ? [zoneStage(zoneOf, flags.fileKey)] : [] };
   },
 });

@@ -6,6 +6,7 @@ import { defineCommand, list, nonEmpty, value } from '../cli/declaration.ts';
 import { FILES } from '../cli/flags/common.ts';
 import { summaryFlags, summaryInput, summaryPart } from '../cli/flags/summary.ts';
 import { overTime } from '../cli/terminal/arrangements.ts';
+import { namedFiles } from '../input/finding/named-files.ts';
 import { threadedSource } from '../input/threads/threaded-source.ts';
 import { columnsOf } from '../questions/stats/groups.ts';
 import { STATS_DEFAULTS, statsStage } from '../questions/stats/stage.ts';
@@ -32,7 +33,7 @@ export default defineCommand({
   description: `
 Gives a row for each value of the --by fields, the largest count first. Each --of field F adds F_sum, F_min, F_max,
 F_mean, F_p50, F_p90, F_p95 and F_p99. Records that lack a --by field are counted under null. Durations such as 13ms,
-1.2s and 1m30s are taken as milliseconds, and sizes such as 4KiB as bytes. Other values are left out of the figures,
+1.2s and 1m30s are taken as milliseconds, and sizes such as 4KiB as bytes; times have every figure but a sum. Other values are left out of the figures,
 and reported.
 
 With --window, records are grouped by their own time too. Each row starts with time, the start of its window, and the
@@ -96,7 +97,7 @@ Percentiles are by nearest rank: exact up to 8,192 values a group, and within 0.
 100,000 values a group, and within about 1% beyond. Memory grows with the number of groups in the open windows. Past
 --max-groups, or half of --max-memory, new groups are counted as "(other)" and the exit status is 1. If the others
 outgrow --max-memory, it stops. Plain files of 128 MiB or more in all are read by several threads, unless the question
-involves time or --layout.`,
+involves time, message or --layout.`,
     Delivery: `
 Behind a source with --state, the position is saved once the answer is written. With --window it stays before every
 open window, so a restart loses none. It may give a window again, whole; if the records of neighbouring windows are
@@ -112,7 +113,8 @@ When the input is complete, as with tail --once, the last window comes out as it
     const sort = window && flags.sort === 'time' ? 'count' : flags.sort;
     if (!columns.includes(sort)) throw new Trouble(`--sort ${sort}: the columns are ${columns.join(', ')}`);
     if (flags.lateness !== undefined && !window) throw new Trouble('--lateness needs --window');
-    const input = summaryInput(args, flags, report);
+    const files = await namedFiles(args, report);
+    const input = await summaryInput(files, flags, report);
     const { since, until, layout, timeFormat, locale, where: expression, separator, raw } = flags;
     if (!(window || since || until || layout || timeFormat || locale || report.verbose)) {
       const question = {
@@ -122,7 +124,7 @@ When the input is complete, as with tail --once, the last window comes out as it
         raw,
         events: !flags.lines,
       };
-      const source = await threadedSource(args, question, {
+      const source = await threadedSource(files, question, {
         threads: flags.threads ?? Math.min(4, availableParallelism()),
         report,
       });

@@ -2,8 +2,10 @@ import { Trouble } from '../base/errors.ts';
 import { parseCount, parseDuration, parseSize, within } from '../base/units.ts';
 import { choice, defineCommand, nonEmpty, repeated, toggle, value } from '../cli/declaration.ts';
 import { stateFlags } from '../cli/flags/common.ts';
+import { logZoneFlags, logZones } from '../cli/flags/reading.ts';
 import { openTail, TAIL_DEFAULTS } from '../connectors/files/follow/tail.ts';
 import { parseEncoding } from '../connectors/files/line-cutter.ts';
+import { zoneStage } from '../reading/time/log-zones.ts';
 
 export default defineCommand({
   name: 'tail',
@@ -25,6 +27,7 @@ terminal without --state it starts with the last 10 lines.`,
     }),
     from: choice(['beginning', 'end'], 'where to start in the files there at the very first start'),
     ...stateFlags,
+    ...logZoneFlags,
     flumePositions: value(
       'FILE',
       "at the very first start, go on from the position file of Flume's Taildir source",
@@ -60,7 +63,8 @@ terminal without --state it starts with the last 10 lines.`,
     Rotation: `
 A file is known by its inode and its content, not by its name. Renaming, copytruncate, compression with gzip, and
 deleting and creating again are all followed, also when they happen while tail is not running and the old file no
-longer matches: it is looked for in the same folder. Records keep the path under which the file was first found.
+longer matches: it is looked for in the same folder. A new file there that is named after the log, in a way that tail
+does not know, is sent or reported. Records keep the path under which the file was first found.
 Bytes that are gone before they were delivered are reported with their file and number, and make the exit status 1.
 
 Under --once with --state, a file written to in the last second gets that second to settle. If it does not, its last
@@ -82,6 +86,8 @@ it. The state is FILE, with FILE.prev and FILE.lock beside it. Without --state n
     const glance = terminal && !flags.state && !flags.once && !flags.from ? 10 : undefined;
     const wanted = { folder: process.cwd(), globs: args, regexes: flags.pathRegex, excludes: flags.exclude };
     const lastLines = flags.lines ?? (flags.from === 'end' ? 0 : glance);
-    return { source: await openTail({ ...TAIL_DEFAULTS, ...flags, wanted, lastLines }, report) };
+    const zoneOf = await logZones(flags);
+    const source = await openTail({ ...TAIL_DEFAULTS, ...flags, wanted, lastLines }, report);
+    return { source, stages: zoneOf ? [zoneStage(zoneOf, flags.fileKey)] : [] };
   },
 });

@@ -1,15 +1,15 @@
 import { formatSize, parseDuration } from '../base/units.ts';
 import { defineCommand, value } from '../cli/declaration.ts';
-import { eventFlags, KIND_FLAGS, rangeFlags } from '../cli/flags/common.ts';
-import { parseOptions, seekFlags, timeFlags } from '../cli/flags/reading.ts';
+import { KIND_FLAGS, rangeFlags } from '../cli/flags/common.ts';
+import { filterFlag, readingFlags, readingOptions, seekFlags } from '../cli/flags/reading.ts';
 import { recordView, showsText } from '../cli/terminal/record-view.ts';
 import { textSink } from '../delivery/standard-output.ts';
+import { namedFiles } from '../input/finding/named-files.ts';
 import { highlightsOf } from '../language/filter/highlights.ts';
 import { Selector } from '../language/filter/selector.ts';
-import { parseFilter } from '../language/filter/syntax.ts';
 import { timelineSource } from '../questions/timeline/merge.ts';
 import { MAX_HELD } from '../questions/timeline/sorter.ts';
-import { parseTimeRange } from '../reading/time/instants.ts';
+import { parseTimeRange } from '../reading/time/typed-time.ts';
 
 export default defineCommand({
   name: 'timeline',
@@ -17,18 +17,17 @@ export default defineCommand({
   summary: 'merge the events of many files in order of time',
   description: `
 Reads whole events from files of any formats and gives them in order of time, each with its file and its time. An
-event with no time stays behind the one before it. With --since or --until it finds its place in each file by
+event with no time stays behind the one before it. With --since or --until and 256 MiB of files or more, it finds its place in each by
 bisection, so a few minutes of a very large log come back at once.`,
-  args: [{ name: '<FILE...>', help: 'files to merge, plain or gzip' }],
+  args: [{ name: '<FILE...>', help: 'files to merge, plain or gzip, or folders or quoted globs' }],
   flags: {
-    where: value('EXPR', 'keep only the events that match this filter', parseFilter),
+    where: filterFlag('keep only the events that match this filter'),
     ...rangeFlags,
     ...seekFlags,
     lateness: value('DURATION', 'how far a file may step back in time and still come out in order', parseDuration, {
       default: '2m',
     }),
-    ...timeFlags,
-    ...eventFlags,
+    ...readingFlags,
     output: KIND_FLAGS.source.output,
   },
   examples: [
@@ -36,6 +35,7 @@ bisection, so a few minutes of a very large log come back at once.`,
       'What happened, across three logs',
       "logkit timeline --since '2026-01-01 00:00' --until '2026-01-01 00:10' app.log access.log app.json",
     ],
+    ['Logs of two zones', "logkit timeline --log-tz 'access.log=UTC' --log-tz 'app.log=Asia/Tokyo' app.log access.log"],
     ['Only the errors of each day', "logkit timeline --where 'level>=ERROR' logs/*/app.log"],
   ],
   sections: {
@@ -45,13 +45,14 @@ for their place are given where they are found, and counted on standard error.`,
   },
   async build({ args, flags, report, terminal }) {
     const { where: expression, lateness } = flags;
-    const options = parseOptions(flags);
+    const options = await readingOptions(flags, report);
+    const files = await namedFiles(args, report);
     const range = parseTimeRange(flags.since, flags.until, options.zone);
-    const selector = expression && new Selector({ ...options, expression }, report);
-    const reading = { ...options, report, range, selector, lateness, events: !flags.lines, seek: !flags.noSeek };
-    const source = timelineSource(args, reading);
+    const selector = expression && new Selector({ ...options, expression, asked: true }, report);
+    const reading = { ...options, range, selector, lateness, seek: !flags.noSeek };
+    const source = timelineSource(files, reading);
     if (!showsText(flags.output, terminal)) return { source };
     const highlights = expression ? highlightsOf(expression, false) : [];
-    return { source, sink: textSink(await recordView({ highlights, files: args })) };
+    return { source, sink: textSink(await recordView({ highlights, files })) };
   },
 });

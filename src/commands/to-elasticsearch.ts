@@ -4,6 +4,7 @@ import { choice, defineCommand, list, nonEmpty, type Values, value } from '../cl
 import { deadLetterFlags, FILES, KIND_FLAGS, kafkaFlags, retryFlags, zoneFlags } from '../cli/flags/common.ts';
 import { fileSource } from '../input/file-arguments.ts';
 import { Template } from '../language/template.ts';
+import { TimeSettler } from '../reading/time/settler.ts';
 
 const template = (text: string) => Template.parse(nonEmpty(text));
 
@@ -102,6 +103,10 @@ ends the command if nothing has been stored yet.`,
       throw new Trouble('the --tls flags need an https --url');
     const options = { ...flags, urls, tls, zone: flags.tz, compress: flags.compression === 'gzip' };
     const sink = new ElasticsearchSink({ ...options, authorization: await authorization(flags) }, report);
-    return { source: fileSource(args, { raw: flags.raw, report }), sink };
+    return {
+      source: fileSource(args, { raw: flags.raw, report }),
+      stages: [new TimeSettler({ zone: flags.tz })],
+      sink,
+    };
   },
 });

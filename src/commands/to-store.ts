@@ -1,8 +1,10 @@
 import { parseDuration, within } from '../base/units.ts';
 import { defineCommand, value } from '../cli/declaration.ts';
-import { deadLetterFlags, eventFlags, FILES, KIND_FLAGS, retryFlags, zoneFlags } from '../cli/flags/common.ts';
+import { deadLetterFlags, FILES, retryFlags } from '../cli/flags/common.ts';
+import { readingFlags, readingOptions } from '../cli/flags/reading.ts';
 import { storeFlags } from '../cli/flags/store.ts';
-import { filesInto } from '../store/file-origins.ts';
+import { questionInput } from '../input/file-arguments.ts';
+import { originOf } from '../store/file-origins.ts';
 import { openStore } from '../store/open.ts';
 import { StoreSink } from '../store/sink.ts';
 import { sourceName } from '../store/store.ts';
@@ -31,9 +33,7 @@ With --store hbase://HOST:PORT the records go to HBase instead. --retry-for and 
     ),
     ...retryFlags,
     ...deadLetterFlags,
-    ...zoneFlags,
-    ...eventFlags,
-    raw: KIND_FLAGS.sink.raw,
+    ...readingFlags,
   },
   examples: [
     ['Store some files', 'logkit to-store --source payments logs/*/app.log'],
@@ -52,7 +52,9 @@ About 8 MiB of records wait to be written; past that it stops reading. Compactio
 the rest into the store's folder. Without the optional package @duckdb/node-api, records are stored but not compacted.`,
   },
   async build({ args, flags, report }) {
-    const sink = new StoreSink(await openStore(flags.store, report, flags), { ...flags, zone: flags.tz }, report);
-    return { source: filesInto(sink, args, { raw: flags.raw, report, events: !flags.lines }), sink };
+    const reading = await readingOptions(flags, report);
+    const { source, retain } = flags;
+    const sink = new StoreSink(await openStore(flags.store, report, flags), { ...reading, source, retain }, report);
+    return { ...questionInput(args, { ...reading, onFile: (path) => sink.begin(originOf(path)) }), sink };
   },
 });

@@ -15,7 +15,7 @@ export default defineCommand({
   summary: 'the records with the largest value of a field',
   description: `
 Gives the N records whose FIELD is largest, the largest first; of equals, the earlier. They leave as they came, but
-that a FIELD read from the message is added. Durations such as 13ms and 1.2s, and sizes such as 4KiB, are compared by
+that a FIELD read from the message is added. Durations such as 13ms and 1.2s, sizes such as 4KiB, and times are compared by
 what they mean. Other values are left out, and reported.
 
 For the most frequent values of a field, use stats --by FIELD --top N.`,
@@ -29,14 +29,14 @@ For the most frequent values of a field, use stats --by FIELD --top N.`,
     Limits: 'N is at most 100,000. Memory holds twice N records.',
     Delivery: 'Behind a source with --state, the position is saved once the answer is written.',
   },
-  build(call) {
+  async build(call) {
     const { args, flags, report } = call;
     const [number = '', field = '', ...files] = args;
     const count = /^\d+$/.test(number) ? Number(number) : 0;
     if (count < 1 || count > MOST) throw new Trouble(`expected a number from 1 to ${MOST} first, ${USAGE}`);
     if (field === '' || (files.length === 0 && /[./]/.test(field) && existsSync(field)))
       throw new Trouble(`expected a field after the number, ${USAGE}`);
-    const input = summaryInput(files, flags, report);
+    const input = await summaryInput(files, flags, report);
     const stage = topStage({ ...input, count, field, smallest: flags.smallest }, report);
     return summaryPart(call, input, stage, {
       arrange: rankedBy(field, flags.tz),

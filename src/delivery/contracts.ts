@@ -1,4 +1,5 @@
 import type { Batch } from '../records/batch.ts';
+import type { Run } from '../records/line-reader.ts';
 import type { Mark } from './marks/mark.ts';
 
 /** Why the input is over. Only `complete` means that nothing more was there to read. */
@@ -97,6 +98,17 @@ export interface Sink {
   close?(): Promise<void> | void;
 }
 
+/** How the bytes and the text of a stream become records. */
+export interface Decoding {
+  unpack(chunks: AsyncIterable<Buffer>): AsyncIterable<Buffer>;
+  push(runs: readonly Run[]): Batch[];
+  /** Whether it keeps lines that it has not given yet. */
+  readonly holds: boolean;
+  /** Gives those, since the stream has fallen silent. */
+  pause(): Batch;
+  end(): Batch;
+}
+
 /** What one command adds to a pipeline, in this order. */
 export interface Part {
   source?: Source | undefined;
@@ -110,4 +122,6 @@ export interface Part {
   confirms?: boolean;
   /** As the first part, it takes every line of standard input as text. */
   raw?: boolean;
+  /** As the first part, it has standard input decoded so. */
+  decoding?: Decoding | undefined;
 }

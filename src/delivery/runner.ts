@@ -101,7 +101,7 @@ function connect(parts: readonly Part[]): Pipeline[] {
   let input: Source | undefined;
   let stages: Stage[] = [];
   const finish = (sink: Sink) => {
-    pipelines.push({ input: input ?? stdinFeed(parts[0]?.raw), stages, sink });
+    pipelines.push({ input: input ?? stdinFeed(parts[0]), stages, sink });
     [input, stages] = [undefined, []];
   };
   for (const part of parts) {
@@ -116,8 +116,8 @@ function connect(parts: readonly Part[]): Pipeline[] {
   return pipelines;
 }
 
-function stdinFeed(raw: boolean | undefined): Feed {
+function stdinFeed({ raw, decoding }: Part = {}): Feed {
   const stats = fstatSync(0);
   const stream = stats.isFIFO() || stats.isSocket() ? new PipeReader(0) : process.stdin;
-  return new StreamFeed(stream, { raw, piped: !stats.isFile(), terminal: isatty(0) });
+  return new StreamFeed(stream, { raw, decoding, piped: !stats.isFile(), terminal: isatty(0) });
 }

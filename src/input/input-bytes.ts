@@ -1,6 +1,6 @@
 import { fstatSync, readSync } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
-import { inflate, isGzip } from '../reading/decode/gzip.ts';
+import { isPacked, unpack } from '../reading/decode/unpack.ts';
 import { describe } from './finding/disk-file.ts';
 
 /** The bytes of a `FILE` argument, inflated if need be. */
@@ -16,6 +16,7 @@ export class InputBytes {
     path: string,
     private readonly file: FileHandle | undefined,
     private readonly chunkSize: number,
+    private readonly documents: boolean,
   ) {
     const stats = file && fstatSync(file.fd, { bigint: true });
     this.key = stats?.isFile() ? describe(path, stats).key : undefined;
@@ -23,8 +24,9 @@ export class InputBytes {
     this.modified = Number(stats?.mtimeMs ?? 0);
   }
 
-  static async open(path: string, chunkSize: number): Promise<InputBytes> {
-    return new InputBytes(path, path === '-' ? undefined : await open(path), chunkSize);
+  /** With `documents`, a JSON array or indented JSON is given as a line for each object. */
+  static async open(path: string, chunkSize: number, documents = false): Promise<InputBytes> {
+    return new InputBytes(path, path === '-' ? undefined : await open(path), chunkSize, documents);
   }
 
   /** Of a regular file, as they are on disk. */
@@ -33,19 +35,13 @@ export class InputBytes {
   }
 
   get isPlainFile(): boolean {
-    return this.key !== undefined && !isGzip(this.at(0, 2));
+    return this.key !== undefined && !isPacked(this.at(0, 4096), this.documents);
   }
 
   /** Only a plain file can be read from a `start` or to an `end`, or with every chunk in one `room`. */
-  async *chunks(start = 0, end = Number.POSITIVE_INFINITY, room?: Buffer): AsyncGenerator<Buffer> {
-    const rest = this.stored(start, end, room);
-    const first = await rest.next();
-    if (first.done) return;
-    async function* all(): AsyncGenerator<Buffer> {
-      yield first.value;
-      yield* rest;
-    }
-    yield* start === 0 && isGzip(first.value) ? inflate(all()) : all();
+  chunks(start = 0, end = Number.POSITIVE_INFINITY, room?: Buffer): AsyncIterable<Buffer> {
+    const stored = this.stored(start, end, room);
+    return this.isPlainFile ? stored : unpack(stored, this.documents);
   }
 
   async close(): Promise<void> {

@@ -1,6 +1,8 @@
 // Skips the events of a file that cannot match a filter, before they cost the work of becoming records.
 import { isUtf8 } from 'node:buffer';
+import { unheard } from '../base/report.ts';
 import { startsEvent } from '../reading/events/detect.ts';
+import { Batch } from '../records/batch.ts';
 import type { SignSearch } from '../records/kernels/sign-search.ts';
 import { wrapLines } from '../records/kernels/wrap-lines.ts';
 import { LineReader, type ReadOptions, type Run } from '../records/line-reader.ts';
@@ -31,7 +33,8 @@ export class PrefilteredReader {
   constructor(
     private readonly options: ReadOptions,
     private readonly events: boolean,
-    private readonly prefilter: PrefilterSource,
+    /** Is told the first and the last line of what would be skipped. */
+    private readonly prefilter: (edges: () => Batch) => SignSearch | undefined,
   ) {
     this.reader = new LineReader(options);
     this.records = new LineReader({ ...options, label: undefined });
@@ -54,7 +57,7 @@ export class PrefilteredReader {
     const from = this.startAfter(chunk, 0, lastLine, MAX_EDGE_LINES);
     const to = from < 0 ? -1 : this.startBefore(chunk, lastLine, from, MAX_EDGE_LINES);
     if (to <= from) return undefined;
-    const search = this.primed ? this.prefilter() : undefined;
+    const search = this.primed ? this.prefilter(() => this.linesAt(chunk, from, to)) : undefined;
     this.primed = true;
     if (!search) return undefined;
 
@@ -77,6 +80,11 @@ export class PrefilteredReader {
     const head = this.reader.push(Buffer.from(chunk.subarray(0, from)));
     this.reader = new LineReader({ ...this.options, offset: this.offset + to });
     return [...head, ...kept, ...this.reader.push(Buffer.from(chunk.subarray(to)))];
+  }
+
+  private linesAt(chunk: Buffer, ...starts: number[]): Batch {
+    const lines = Buffer.concat(starts.map((start) => chunk.subarray(start, chunk.indexOf(NEWLINE, start) + 1)));
+    return Batch.concat(new LineReader({ ...this.options, report: unheard() }).push(lines).map(({ batch }) => batch));
   }
 
   /** Undefined unless the lines are all JSON objects. */

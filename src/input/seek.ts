@@ -1,5 +1,5 @@
 // Finds the part of a file that holds a range of time, by bisection.
-import { Report } from '../base/report.ts';
+import { unheard } from '../base/report.ts';
 import { DURATION_UNITS, KiB, MiB } from '../base/units.ts';
 import { Event } from '../reading/event.ts';
 import { nextEventStart } from '../reading/events/detect.ts';
@@ -24,7 +24,7 @@ export interface Span {
 }
 
 export class TimeSeeker {
-  private readonly quiet = new Report('', false, () => {});
+  private readonly quiet = unheard();
   private readonly cursor: Event;
   private readonly since: number;
   private readonly until: number;
@@ -36,9 +36,11 @@ export class TimeSeeker {
     options: TimeOptions,
   ) {
     const { zone } = options;
-    // Near a change of clocks a time read out of order may be an hour off.
+    // Near a change of clocks a time read alone may be an hour off, and the repeated hour must be read from its start.
     const slack = (edge: number) =>
-      Number.isFinite(edge) && zone.offsetAt(edge - 2 * HOUR) !== zone.offsetAt(edge + 2 * HOUR) ? HOUR + SLACK : SLACK;
+      Number.isFinite(edge) && zone.offsetAt(edge - 2 * HOUR) !== zone.offsetAt(edge + 2 * HOUR)
+        ? 2 * HOUR + SLACK
+        : SLACK;
     this.since = range.since - slack(range.since);
     this.until = range.until + slack(range.until);
     this.cursor = new Event(options, this.quiet);
@@ -102,7 +104,10 @@ export class TimeSeeker {
   private timeIn(lines: Buffer): number | undefined {
     const times: number[] = [];
     for (const { batch } of new LineReader({ name: '', report: this.quiet, label: this.label }).push(lines)) {
-      for (const event = this.cursor.open(batch); times.length < TIMES_IN_A_SAMPLE && event.next(); ) {
+      for (
+        const event = this.cursor.open(batch.from({ modified: this.input.modified }));
+        times.length < TIMES_IN_A_SAMPLE && event.next();
+      ) {
         const time = event.time();
         if (time !== undefined) times.push(time);
       }

@@ -1,11 +1,60 @@
-import { severity } from '../reading/levels.ts';
+// The one prefilter. From a filter it works out what the bytes of a matching event must hold, so that a file's reader
+// or a store can pass over the rest unparsed. It may keep too much, and never too little.
+import { LEVELS, severity } from '../reading/levels.ts';
+import { isPlainText } from '../reading/value/compare.ts';
 import { LEAST_SIGN, type Sign, SignSearch } from '../records/kernels/sign-search.ts';
 import type { Expression } from './filter/syntax.ts';
-import { isRewritten, literalOf, needsOf } from './literals.ts';
+
+/** Characters that JSON and quoted values write as themselves, and whose case is ASCII's or none. */
+const PLAIN_RUN = /[\w .:,@#%*+\p{Lo}-]+/gu;
+/** Fields whose values need not stand in the record as they are compared. */
+const REWRITTEN = /^(?:@(?!text$).*|_.*|time|level|file)$/;
 
 const DIGIT = '0123456789';
-const BEFORE_VALUE = ' \t\n"\'=';
-const AFTER_VALUE = ' \t\r\n"\'\\,;)]}';
+const NO_WORD = Array.from({ length: 256 }, (_, byte) => String.fromCharCode(byte))
+  .join('')
+  .replace(/[a-z\d]/gi, '');
+/** Syslog and the journal give a level as a priority. */
+const PRIORITIES: Sign[] = [['<', DIGIT, `${DIGIT}>`], [...'PRIORITY']];
+/** JSON can spell any letter as an escape, and a colour code can stand in the middle of a phrase. */
+const DISGUISES: Sign[] = [
+  ['\\', 'u', `${DIGIT}abcdefABCDEF`],
+  ['\x1b', '['],
+];
+
+/** For every list in the answer, a matching record has at least one of its items. Nothing is known under `not`. */
+function needsOf<Need>(node: Expression, ofTest: (test: Expression) => Need | undefined): Need[][] {
+  if (node.kind === 'and') return node.terms.flatMap((term) => needsOf(term, ofTest));
+  if (node.kind === 'or') {
+    const each = node.terms.map((term) => needsOf(term, ofTest)[0]);
+    return each.every((needs) => needs !== undefined) ? [each.flat()] : [];
+  }
+  const need = node.kind === 'not' ? undefined : ofTest(node);
+  return need === undefined ? [] : [[need]];
+}
+
+/** The longest part of a text that is sure to stand as it is wherever the text does. */
+function plainPart(text: string): string | undefined {
+  return text.match(PLAIN_RUN)?.reduce((longest, run) => (run.length > longest.length ? run : longest));
+}
+
+/** The text that one test needs in a record, if any. */
+function literalOf(node: Expression): string | undefined {
+  if (node.kind === 'word') return plainPart(node.text);
+  if (!('field' in node) || REWRITTEN.test(node.field)) return undefined;
+  if (node.kind === 'match')
+    return /^(?:[^\\^$.*+?()[\]{}|]|\\\W)+$/.test(node.pattern)
+      ? plainPart(node.pattern.replace(/\\(.)/gs, '$1'))
+      : undefined;
+  const plain = node.kind === 'compare' && node.operator === '=' && isPlainText({ ...node, equality: true });
+  return plain ? plainPart(node.value) : undefined;
+}
+
+/** The whole number that one test needs. It may also be written with an exponent: 404 is 4.04e2, and 500 is 5e2. */
+function numberOf(node: Expression): string | undefined {
+  const equals = node.kind === 'compare' && node.operator === '=' && !REWRITTEN.test(node.field);
+  return equals && /^[1-9]\d{2,14}$/.test(node.value) ? node.value : undefined;
+}
 
 /** A text in UTF-8, with its ASCII letters in either case. */
 function spelled(text: string): Sign {
@@ -14,56 +63,54 @@ function spelled(text: string): Sign {
   );
 }
 
-/**
- * For each severity from WARN up, every way in which a format can give it: words, the letters of glog and Android, and
- * pino's numbers. Milder levels are too common to be worth a search.
- */
-const LEVELS: [level: string, words: string[], letter?: string, number?: string][] = [
-  ['WARN', ['warn', 'wrn'], 'W', '40'],
-  ['ERROR', ['err', 'severe'], 'E', '50'],
-  ['CRITICAL', ['crit']],
-  ['FATAL', ['fatal', 'ftl', 'alert', 'emerg', 'panic'], 'F', '60'],
-];
-/** Syslog and the journal give a level as a priority. */
-const PRIORITIES: Sign[] = [['<', DIGIT, `${DIGIT}>`], [...'PRIORITY']];
-/** JSON can spell any letter as an escape. */
-const ESCAPE: Sign = ['\\', 'u', `${DIGIT}abcdefABCDEF`];
-
-function levelSigns(operator: string, value: string): Sign[] | undefined {
+/** Every spelling of the levels that pass a test. Those milder than WARN are too common to be worth a search. */
+function levelSigns(operator: string, value: string, separator = ''): Sign[] | undefined {
   const wanted = (severity(value) ?? -1) + (operator === '>' ? 1 : 0);
   if (operator.startsWith('<') || wanted < severity('WARN')!) return undefined;
-  const levels = LEVELS.filter(([level]) =>
-    operator === '=' ? severity(level) === wanted : severity(level)! >= wanted,
-  );
-  const short = levels.flatMap(([, , letter, number]) =>
-    letter && number
-      ? [
-          [`${BEFORE_VALUE}n`, letter, AFTER_VALUE + DIGIT],
-          [`${BEFORE_VALUE}:`, ...number, AFTER_VALUE],
-        ]
-      : [],
-  );
-  return [...levels.flatMap(([, words]) => words.map(spelled)), ...short, ...PRIORITIES];
-}
-
-/** Signs of which a record that passes this test has at least one. */
-function signsOf(node: Expression): Sign[] | undefined {
-  const literal = literalOf(node);
-  if (literal !== undefined) return Buffer.byteLength(literal) >= LEAST_SIGN ? [spelled(literal)] : undefined;
-  if (node.kind !== 'compare') return undefined;
-  const { field, operator, value } = node;
-  if (field === 'level') return levelSigns(operator, value);
-  if (operator !== '=' || isRewritten(field) || !/^[1-9]\d{2,14}$/.test(value)) return undefined;
-  // With an exponent, 404 is also 4.04e2, and 500 is 5e2.
-  return [[...value], [`${value.replace(/0+$/, '').at(-1)}0.`, 'eE', `${DIGIT}+-`]];
+  const levels = LEVELS.filter((level) => (operator === '=' ? level.severity === wanted : level.severity >= wanted));
+  const spellings = levels.flatMap((level) => level.spellings);
+  const afterValue = ` \t\r\n"'\\,;)]}${Buffer.from(separator).toString('latin1', 0, 1)}`;
+  const signs = spellings.flatMap((text): Sign[] => {
+    if (/^\d/.test(text)) return [[' \t"\'=:', ...text, afterValue]];
+    if (text.length > 1)
+      return spellings.some((part) => part.length > 2 && part !== text && text.includes(part)) ? [] : [spelled(text)];
+    // A letter stands alone, or before glog's date; in a record, after the escape of a tab or a newline too.
+    return [
+      [NO_WORD, ...spelled(text), NO_WORD + afterValue],
+      [NO_WORD, text, DIGIT],
+      ['\\', 'nt', ...spelled(text), NO_WORD + DIGIT],
+    ];
+  });
+  return [...signs, ...PRIORITIES];
 }
 
 /**
- * A search that finds something in the bytes of every event that matches a filter. Undefined if the filter needs
- * nothing that is worth a search.
+ * A search that finds something in the bytes of every event that matches a filter, as a file or a record has them.
+ * Undefined if the filter needs nothing that is worth a search.
  */
-export function prefilterFor(expression: Expression): SignSearch | undefined {
+export function prefilterFor(expression: Expression, separator?: string): SignSearch | undefined {
+  const signsOf = (node: Expression): Sign[] | undefined => {
+    const literal = literalOf(node);
+    if (literal !== undefined) return Buffer.byteLength(literal) >= LEAST_SIGN ? [spelled(literal)] : undefined;
+    if (node.kind === 'compare' && node.field === 'level') return levelSigns(node.operator, node.value, separator);
+    const number = numberOf(node);
+    return number ? [[...number], [`${number.replace(/0+$/, '').at(-1)}0.`, 'eE', `${DIGIT}+-`]] : undefined;
+  };
   const choices = needsOf(expression, signsOf).map((signs) => signs.flat());
   const [fewest] = choices.sort((a, b) => a.length - b.length);
-  return fewest && fewest.length <= 64 ? new SignSearch([...fewest, ESCAPE]) : undefined;
+  return fewest && fewest.length <= 64 ? new SignSearch([...fewest, ...DISGUISES]) : undefined;
+}
+
+/**
+ * Texts that the JSON of a matching record must hold: at least one from every list, in any case of the ASCII letters.
+ * A record with `\u` in it may spell them otherwise, and must be let through regardless.
+ */
+export function requiredLiterals(expression: Expression): string[][] {
+  return needsOf(expression, literalOf);
+}
+
+/** A regular expression for the numbers that a matching record must hold, on the same terms. */
+export function requiredPattern(expression: Expression): string | undefined {
+  const spellings = (number: string) => `${number}|${[...number.replace(/0+$/, '')].join('\\.?')}[0.]*e[0-9+-]`;
+  return needsOf(expression, numberOf)[0]?.map(spellings).join('|');
 }

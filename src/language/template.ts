@@ -1,8 +1,9 @@
 import { createRequire } from 'node:module';
 import { Trouble } from '../base/errors.ts';
 import type { Zone } from '../base/zone.ts';
-import { parseInstant } from '../reading/time/instants.ts';
-import type { Fields } from '../records/record.ts';
+import { LOGGED } from '../reading/event.ts';
+import { timeOf } from '../reading/time/time-reader.ts';
+import type { Fields } from '../records/fields.ts';
 
 interface Placeholder {
   field: string;
@@ -80,10 +81,11 @@ export class Template {
 let strftime: typeof import('strftime') | undefined;
 
 function fill({ field, format, fallback }: Placeholder, fields: Fields, zone: Zone, clean?: (text: string) => string) {
-  const text = fields.text(field);
+  // A template passes a log on, so its {message} is the whole line.
+  const text = (field === 'message' ? fields.text(LOGGED) : undefined) ?? fields.text(field);
   if (text === undefined) return fallback;
   if (format === undefined) return clean ? clean(text) : text;
-  const instant = parseInstant(text, zone);
+  const instant = timeOf(text, zone);
   if (instant === undefined) return fallback;
   strftime ??= createRequire(import.meta.url)('strftime') as typeof import('strftime');
   const write = strftime.timezone(zone.offsetAt(instant) / 60_000);

@@ -1,7 +1,8 @@
 import { forEachGuarded, REGEX_LIMIT_MS } from '../base/regex.ts';
 import type { Report } from '../base/report.ts';
 import { Zone } from '../base/zone.ts';
-import { FieldWatch, HIT, MISS, type Selector } from '../language/filter/selector.ts';
+import { FieldWatch } from '../language/field-watch.ts';
+import { HIT, MISS, type Selector } from '../language/filter/selector.ts';
 import { Event } from '../reading/event.ts';
 import type { ParseOptions } from '../reading/formats/line-parser.ts';
 import type { Batch } from '../records/batch.ts';
@@ -25,7 +26,7 @@ export class ChosenEvents {
     private readonly report: Report,
   ) {
     this.cursor = new Event({ zone: options.zone ?? Zone.local, ...options.parsing }, report);
-    this.watch = new FieldWatch(fields, report, this.cursor);
+    this.watch = new FieldWatch(fields, report);
   }
 
   /** Offers each selected event to `take`, and says how many it took. */
@@ -33,7 +34,7 @@ export class ChosenEvents {
     const { selector, parsing } = this.options;
     let taken = 0;
     if (selector && !selector.isRisky) {
-      this.watch.see(batch);
+      this.watch.see(batch, this.cursor);
       selector.eachMatch(batch, (event) => {
         if (take(event)) taken++;
       });
@@ -41,7 +42,7 @@ export class ChosenEvents {
     }
     const selected = selector?.judge(batch);
     const verdicts = parsing?.own ? this.readable(batch, selected) : selected;
-    this.watch.see(batch);
+    this.watch.see(batch, this.cursor, parsing?.own && ((number) => verdicts![number] === MISS));
     for (const event = this.cursor.open(batch); event.next(); ) {
       if (verdicts?.[event.number] === MISS) continue;
       if (take(event)) taken++;

@@ -1,9 +1,8 @@
 import type { Report } from '../base/report.ts';
 import { detached } from '../base/text.ts';
-import { Gauge } from '../reading/value.ts';
+import { Gauge } from '../reading/value/sum.ts';
 import { Batch } from '../records/batch.ts';
 import { Draft } from '../records/draft.ts';
-import { LogRecord } from '../records/record.ts';
 import { type ChoiceOptions, ChosenEvents } from './chosen-events.ts';
 import { type Summary, wholeInputHold } from './summary.ts';
 
@@ -23,7 +22,7 @@ interface Entry {
 /** Keeps the records with the largest value of a field. Of equals, the earlier wins. */
 export function topStage({ count, field, smallest, ...reading }: TopOptions, report: Report): Summary {
   const chosen = new ChosenEvents(reading, [field], report);
-  const gauge = new Gauge(field, report);
+  const gauge = new Gauge(field, report, reading.parsing?.zone);
   const { take, drop, holds } = wholeInputHold();
   let entries: Entry[] = [];
   let least = Number.NEGATIVE_INFINITY;
@@ -35,7 +34,7 @@ export function topStage({ count, field, smallest, ...reading }: TopOptions, rep
   const rows = (most: number) => {
     trim();
     const shown = ({ record, found }: Entry) =>
-      found === undefined ? record : new Draft(LogRecord.of(record)).add(field, found).toString();
+      found === undefined ? record : Draft.of(record).add(field, found).toString();
     return Batch.of(entries.slice(0, most).map(shown));
   };
 

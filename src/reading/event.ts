@@ -1,48 +1,68 @@
-import { statSync } from 'node:fs';
 import type { Report } from '../base/report.ts';
-import { detached, excerpt } from '../base/text.ts';
+import { excerpt, uncoloured } from '../base/text.ts';
+import type { Zone } from '../base/zone.ts';
 import { Batch } from '../records/batch.ts';
+import { Draft } from '../records/draft.ts';
+import { type Fields, textOf } from '../records/fields.ts';
 import { VALUE_START } from '../records/kernels/json-scanner.ts';
-import { type Fields, LogRecord } from '../records/record.ts';
+import { LogRecord } from '../records/record.ts';
+import type { Lacks } from './formats/general.ts';
 import { ISO } from './formats/known-formats.ts';
-import { firstOf, type Layer, SPELLINGS } from './formats/layer.ts';
-import { LEVEL_WORDS, levelIn, syslogLevel } from './formats/levels.ts';
-import { LineParser, type ParseOptions } from './formats/line-parser.ts';
-import { isoTime, TimeReader } from './time/time-reader.ts';
+import { firstOf, type Layer, levelIn, type Named, SPELLINGS, spellingIn } from './formats/layer.ts';
+import { LineParser, type ParseOptions, recordIn } from './formats/line-parser.ts';
+import { LEVEL_WORDS, syslogLevel } from './levels.ts';
+import { FileAges } from './time/file-ages.ts';
+import { isoTime, type Past, type TimeContext, TimeReader, zoneNamed } from './time/time-reader.ts';
+
+/** Above this room, a record as it is written is had only from an event. */
+export type { LogRecord };
+
+/** The name under which a filter finds a record's text as it was logged, header and all. */
+export const LOGGED = '@text';
 
 const MAX_LAYERS = 5;
-/** How long the time at which a file was last written is trusted. */
-const WRITTEN_MS = 60_000;
 const BROKEN_JSON = 'a line opens like JSON but is not valid, so it is read as text';
 const LOG4J_OPENING = new RegExp(`"(${ISO}) (?:${LEVEL_WORDS}) `, 'y');
 const TIME_OF_DAY = /^\d\d?:\d\d/;
+const LACKS_BOTH: Lacks = { time: true, level: true };
 
 /**
- * A cursor on the events of a batch. It gives a record's own field if there is one, and otherwise reads it from the
- * message as `parse` would, going only as deep as it must. Make one for a stage, and open it on each batch:
+ * What a record means: its fields, its time, its level and its message. Every command reads through it.
  *
- *     for (cursor.open(batch); cursor.next(); ) cursor.text('status');
+ * A record's text may hold layers: a syslog header, then JSON, then pairs in that JSON's message. A name belongs to the
+ * outermost that has it, the record itself first, and a different value further in is `_name`. Only a layer that the
+ * user asked for, with `--layout`, `--regex` or `--field`, comes before the record. The message is the innermost.
+ *
+ * It is a cursor, and reads only as deep as it must. Make one for a stage, and open it on each batch:
+ *
+ *     for (event.open(batch); event.next(); ) event.text('status');
  */
 export class Event implements Fields {
   record = new LogRecord(Batch.empty);
   private readonly times: TimeReader;
+  private readonly context: TimeContext;
   private readonly parser: LineParser;
-  private readonly written = new Map<string, { at: number; checked: number }>();
-  /** The record that the fields below are about. */
+  /** The record that `found` is about, and how many of its entries are. */
   private parsed = -1;
-  private readonly found: (Layer | undefined)[] = [];
   private depth = 0;
+  private readonly found: (Layer | undefined)[] = [];
   private spelledTime = '';
-  /** Whether the message is read with no instructions from the user. */
-  private readonly detects: boolean;
+  /** Whether the first layer is one that the user asked for. */
+  private readonly asked: boolean;
 
   constructor(
     private readonly options: ParseOptions,
     private readonly report: Report,
   ) {
-    this.times = new TimeReader(options, () => this.lastWritten(), report);
-    this.parser = new LineParser(options, this.times);
-    this.detects = !options.own && options.field === undefined && (options.format ?? 'auto') === 'auto';
+    const ages = new FileAges();
+    const lastWritten = (file: string | undefined) => (file === undefined ? undefined : ages.lastWritten(file));
+    this.context = {
+      written: () => lastWritten(this.record.text('file')) ?? this.record.batch.provenance?.modified ?? Date.now(),
+      zone: () => this.stampedZone(),
+    };
+    this.times = new TimeReader(options, report, this.context);
+    this.parser = new LineParser(options, this.times, () => this.lacks());
+    this.asked = options.own !== undefined || options.field !== undefined;
   }
 
   /** Moves to just before the batch's first record. */
@@ -65,66 +85,167 @@ export class Event implements Fields {
     return this.record.next();
   }
 
+  /** Reads this record's time in the light of the earlier ones of its stream. */
+  after(past: Past): this {
+    this.context.past = past;
+    return this;
+  }
+
   text(name: string): string | undefined {
-    const own = this.record.text(name);
-    if (own !== undefined) return own;
     if (name === 'level') return this.level();
-    if (name === 'time') return this.isoTime();
-    if (name === 'message') return firstOf(this.record, SPELLINGS.message);
-    for (let depth = 0, layer = this.layer(0); layer; layer = this.layer(++depth)) {
-      const text = layer.text(name);
-      if (text !== undefined) return text;
-    }
-    return undefined;
+    if (name === 'message') return this.message();
+    if (name === 'time') return this.isoTime() ?? (this.timeAsLogged() && textOf(this.written().get(name)));
+    return name === LOGGED ? this.logged() : this.lookUp(name, 'text');
   }
 
   json(name: string): string | undefined {
-    const own = this.record.json(name);
-    if (own !== undefined) return own;
-    if (Object.hasOwn(SPELLINGS, name)) return JSON.stringify(this.text(name));
-    for (let depth = 0, layer = this.layer(0); layer; layer = this.layer(++depth)) {
-      const json = layer.json(name);
-      if (json !== undefined) return json;
-    }
-    return undefined;
+    if (!Object.hasOwn(SPELLINGS, name)) return this.lookUp(name, 'json');
+    // A level or a message that is not a string keeps its type, unless reading it has changed it.
+    const text = this.text(name);
+    const json = text && /^[-\d[{tf]/.test(text) ? this.lookUp(name, 'json') : undefined;
+    return json !== undefined && json === text ? json : JSON.stringify(text);
   }
 
-  /** The message holds whatever could be parsed from it, so the record's own values are enough. */
+  /** The text holds whatever can be read from it, so it is enough to search the record's own values. */
   someValue(test: (text: string) => boolean): boolean {
-    return this.record.someValue(test);
+    return someValueIn(this.record, test);
   }
 
-  /** The event's own time in epoch milliseconds; never the current time. */
+  /** The record's text as it was logged. */
+  logged(): string | undefined {
+    return firstOf(this.record, SPELLINGS.message);
+  }
+
+  /** The event's own words: its text without the headers and the wrappings around them. */
+  message(): string | undefined {
+    let last: Layer | undefined;
+    for (let depth = 0, layer = this.layer(0); layer?.wraps; layer = this.layer(++depth)) last = layer;
+    const message = last && (last.inner !== undefined || this.options.field === undefined) ? last.inner : this.logged();
+    return message && uncoloured(message);
+  }
+
+  /** In epoch milliseconds; never the current time, unless the event was stored under that. */
   time(): number | undefined {
-    let instant = this.isBareText ? this.openingTime() : this.timeIn(this.record);
-    for (let depth = 0; instant === undefined && this.layer(depth); depth++) instant = this.timeIn(this.layer(depth)!);
-    return instant;
+    return this.storedTime ?? this.ownTime();
   }
 
-  /** The event's time as records carry it. */
-  isoTime(layer?: Pick<Layer, 'text' | 'instant'>): string | undefined {
-    const instant = layer ? this.timeIn(layer) : this.time();
-    return instant === undefined ? undefined : isoTime(instant, this.spelledTime);
+  /** The time as records carry it: ISO 8601 in UTC. */
+  isoTime(): string | undefined {
+    const own = this.ownTime();
+    const instant = this.storedTime ?? own;
+    return instant === undefined ? undefined : isoTime(instant, own === undefined ? '' : this.spelledTime);
   }
 
-  /** The event's level as records carry it. */
+  /** Its time as the log wrote it under that very name, whether or not that can be read. */
+  timeAsLogged(): string | undefined {
+    return this.lookUp('time', 'text');
+  }
+
+  /** The zone of a time in this record that names none. */
+  get zone(): Zone {
+    return this.stampedZone() ?? this.options.zone;
+  }
+
+  /** Whether its time names no zone, and none was given for it. */
+  assumesZone(): boolean {
+    const before = this.times.zoneless;
+    this.parsed = -1;
+    this.ownTime();
+    return this.times.zoneless > before;
+  }
+
+  /** The level under its one name. */
   level(): string | undefined {
-    let level = this.isBareText ? undefined : levelIn(this.record);
+    const asked = this.asked ? this.layer(0) : undefined;
+    let level = (asked && levelIn(asked)) ?? (this.isBareText ? undefined : levelIn(this.record));
     for (let depth = 0; level === undefined && this.layer(depth); depth++) level = levelIn(this.layer(depth)!);
-    return level ?? syslogLevel(this.record.text('PRIORITY'));
+    // The journal gives a priority to whatever a service prints, so that counts last.
+    return level ?? syslogLevel(this.lookUp('PRIORITY', 'text'));
   }
 
-  /** The record's own names, and those that can be read from its message. */
+  /** The record's own names, and those that can be read from its text. */
   keys(): string[] {
-    const common = Object.keys(SPELLINGS).filter((name) => this.text(name) !== undefined);
-    return [...new Set([...this.record.keys(), ...common, ...this.layers().flatMap((layer) => layer.keys())])];
+    return this.written().names();
   }
 
-  /** All that the message holds, from the outside in. */
+  /** All that the text holds, from the outside in. */
   layers(): Layer[] {
     const layers: Layer[] = [];
     for (let layer = this.layer(0); layer; layer = this.layer(layers.length)) layers.push(layer);
     return layers;
+  }
+
+  /** The record with every field written out. With `keepsText`, the text as it was logged stays, as `_message`. */
+  written(keepsText = false): Draft {
+    const { record } = this;
+    const draft = new Draft(record);
+    const time = this.isoTime();
+    if (time !== undefined) {
+      if (record.text('time') !== time) draft.add('time', `"${time}"`);
+      if (record.text('@time') === time) draft.drop('@time');
+      draft.drop('@zone');
+    }
+    const level = this.level();
+    if (level !== undefined && record.text('level') !== level) draft.add('level', this.json('level')!);
+    const message = this.json('message');
+    if (record.text('message') !== textOf(message)) {
+      const keeps = keepsText || this.options.field !== undefined;
+      if (message !== undefined) draft[keeps ? 'add' : 'replace']('message', message);
+      else if (keeps) draft.rename('message', '_message');
+      else draft.drop('message');
+    }
+
+    let timed = this.timeIn(record) !== undefined && !this.asked;
+    let wrapped = true;
+    for (const [depth, layer] of this.layers().entries()) {
+      const instant = this.timeIn(layer);
+      if (instant !== undefined && timed) draft.offer('time', `"${isoTime(instant, this.spelledTime)}"`);
+      timed ||= instant !== undefined;
+      const own = levelIn(layer);
+      if (own !== undefined && own !== level) draft.offer('level', JSON.stringify(own));
+      wrapped &&= layer.wraps;
+      const messageKey = wrapped ? spellingIn(layer, SPELLINGS.message) : undefined;
+      for (const name of layer.keys()) {
+        if (
+          name === messageKey ||
+          (name === 'time' && instant !== undefined) ||
+          (name === 'level' && own !== undefined)
+        )
+          continue;
+        // Keys that start with @ are ours, and a header's time that cannot be read must not pass for one.
+        const givesWay =
+          name === 'time' ? layer.format !== 'json' && layer.format !== 'kv' : /^@(?:id|mark)$/.test(name);
+        const key = givesWay ? `_${name}` : name;
+        draft[this.asked && depth === 0 && name !== 'time' ? 'add' : 'offer'](key, layer.json(name) ?? 'null');
+      }
+    }
+    return draft;
+  }
+
+  private lookUp(name: string, form: 'text' | 'json'): string | undefined {
+    const own = (this.asked ? this.layer(0)?.[form](name) : undefined) ?? this.record[form](name);
+    if (own !== undefined && !(form === 'json' && own === 'null')) return own;
+    if (name.startsWith('_')) {
+      const json = this.written().get(name);
+      if (json !== undefined) return form === 'json' ? json : textOf(json);
+    }
+    for (let depth = 0, layer = this.layer(0); layer; layer = this.layer(++depth)) {
+      const value = layer[form](name);
+      if (value !== undefined) return value;
+    }
+    const known = name === 'msg' ? this.message() : name === 'file' ? this.record.batch.provenance?.file : undefined;
+    return known === undefined ? own : form === 'json' ? JSON.stringify(known) : known;
+  }
+
+  private get storedTime(): number | undefined {
+    return this.record.batch.provenance?.times?.[this.number];
+  }
+
+  private ownTime(): number | undefined {
+    const asked = this.asked && this.record.find('@time') < 0 ? this.layer(0) : undefined;
+    let instant = (asked && this.timeIn(asked)) ?? (this.isBareText ? this.openingTime() : this.timeIn(this.record));
+    for (let depth = 0; instant === undefined && this.layer(depth); depth++) instant = this.timeIn(this.layer(depth)!);
+    return instant;
   }
 
   /** Whether the record is only a line of text and its origin, which spares looking for each spelling of a name. */
@@ -138,7 +259,7 @@ export class Event implements Fields {
   /** The time of the commonest kind of line, read without decoding or parsing the rest. */
   private openingTime(): number | undefined {
     const { record } = this;
-    if (!this.detects) return undefined;
+    if (this.asked || (this.options.format ?? 'auto') !== 'auto') return undefined;
     LOG4J_OPENING.lastIndex = record.slots[record.find('message') + VALUE_START]!;
     const text = LOG4J_OPENING.exec(record.batch.text)?.[1];
     this.spelledTime = text ?? '';
@@ -155,8 +276,8 @@ export class Event implements Fields {
     if (depth < this.depth) return found[depth];
     if (depth === 0) {
       const { field } = this.options;
-      const text = field === undefined ? firstOf(record, SPELLINGS.message) : record.text(field);
-      found[0] = text ? this.parser.first(text) : undefined;
+      const text = field === undefined ? this.logged() : record.text(field);
+      found[0] = text ? this.parser.first(uncoloured(text)) : undefined;
       if (text?.startsWith('{"') && found[0]?.format !== 'json' && !this.options.own)
         this.report.warnOnce(BROKEN_JSON, `${BROKEN_JSON}: ${excerpt(text)}`);
     } else {
@@ -166,7 +287,18 @@ export class Event implements Fields {
     return found[depth];
   }
 
-  private timeIn(layer: Pick<Layer, 'text' | 'instant'>): number | undefined {
+  private lacks(): Lacks {
+    if (this.depth === 0 && (this.options.field !== undefined || this.isBareText)) return LACKS_BOTH;
+    const lacks = { time: true, level: true };
+    for (let depth = this.depth - 1; depth >= -1 && (lacks.time || lacks.level); depth--) {
+      const outer = depth < 0 ? this.record : this.found[depth]!;
+      lacks.time &&= this.timeIn(outer) === undefined;
+      lacks.level &&= levelIn(outer) === undefined;
+    }
+    return lacks;
+  }
+
+  private timeIn(layer: Named): number | undefined {
     for (const name of SPELLINGS.time) {
       let text = layer.text(name);
       if (text === undefined) continue;
@@ -179,25 +311,17 @@ export class Event implements Fields {
     return undefined;
   }
 
-  /** When the record's file was last written, or else now. It settles only the year of a time that has none. */
-  private lastWritten(): number {
-    const file = this.record.text('file');
-    const now = Date.now();
-    if (file === undefined) return now;
-    let known = this.written.get(file);
-    if (!known || now - known.checked > WRITTEN_MS) {
-      if (this.written.size > 10_000) this.written.clear();
-      known = { at: modifiedAt(file) ?? now, checked: now };
-      this.written.set(detached(file), known);
-    }
-    return known.at;
+  private stampedZone(): Zone | undefined {
+    const name = this.record.text('@zone');
+    return name === undefined ? undefined : zoneNamed(name);
   }
 }
 
-function modifiedAt(file: string): number | undefined {
-  try {
-    return statSync(file).mtimeMs;
-  } catch {
-    return undefined;
-  }
+/** A text that is a JSON object is searched as the record that it is: in its values, and not in its names. */
+function someValueIn(record: LogRecord, test: (text: string) => boolean, depth = 0): boolean {
+  return record.someValue((text) => {
+    const wraps = depth < MAX_LAYERS && text.startsWith('{') && text === firstOf(record, SPELLINGS.message);
+    const inner = wraps ? recordIn(text) : undefined;
+    return inner ? someValueIn(inner, test, depth + 1) : test(uncoloured(text));
+  });
 }

@@ -1,40 +1,49 @@
-/** Levels from least to most severe. Each row is of one severity. */
-const RANKS = [
-  ['TRACE', 'FINEST', 'FINER', 'VERBOSE'],
-  ['DEBUG', 'FINE', 'CONFIG'],
-  ['INFO', 'LOG'],
-  ['NOTICE'],
-  ['WARN'],
-  ['ERROR', 'SEVERE'],
-  ['CRITICAL', 'CRIT'],
-  ['FATAL', 'ALERT', 'EMERG', 'EMERGENCY', 'PANIC'],
-];
-const SEVERITIES = new Map(RANKS.flatMap((names, rank) => names.map((name) => [name, rank] as const)));
+// The levels of a log: their names, their other spellings and their order.
 
-/** Other spellings of a level. The numbers are those of pino and bunyan. */
-const SPELLINGS = new Map(
-  Object.entries({
-    WARNING: 'WARN',
-    ERR: 'ERROR',
-    INFORMATION: 'INFO',
-    INFORMATIONAL: 'INFO',
-    10: 'TRACE',
-    20: 'DEBUG',
-    30: 'INFO',
-    40: 'WARN',
-    50: 'ERROR',
-    60: 'FATAL',
-  }),
+/** From least to most severe. Each row is of one severity, and gives each of its levels with its other spellings. */
+const TABLE: Record<string, string>[] = [
+  { TRACE: 'V VRB TRC 10', FINEST: '', FINER: '', VERBOSE: '' },
+  { DEBUG: 'D DBG 20', FINE: '', CONFIG: '' },
+  { INFO: 'I INF INFORMATION INFORMATIONAL 30', LOG: '' },
+  { NOTICE: '' },
+  { WARN: 'W WRN WARNING 40' },
+  { ERROR: 'E ERR 50', SEVERE: '' },
+  { CRITICAL: 'CRIT', DPANIC: '' },
+  { FATAL: 'F FTL 60', ALERT: '', EMERG: 'EMERGENCY', PANIC: '' },
+];
+
+/** One letter is glog's and Android's, three are Serilog's and zerolog's, and the numbers are pino's and bunyan's. */
+export const LEVELS = TABLE.flatMap((row, severity) =>
+  Object.entries(row).map(([name, others]) => ({ name, severity, spellings: `${name} ${others}`.trim().split(' ') })),
 );
 
-/** A level as records carry it: upper case, and `WARNING` as `WARN`. */
+const BY_SPELLING = new Map(LEVELS.flatMap((level) => level.spellings.map((spelling) => [spelling, level] as const)));
+
+/** The spellings that count as a level in a line of text, as a pattern. The rest need a field or a known place. */
+export const LEVEL_WORDS =
+  'TRACE|DEBUG|INFO(?:RMATION)?|NOTICE|WARN(?:ING)?|ERR(?:OR)?|SEVERE|CRIT(?:ICAL)?|FATAL|ALERT|EMERG(?:ENCY)?|D?PANIC|FINE(?:R|ST)?|VERBOSE';
+
+const SYSLOG_LEVELS = ['EMERG', 'ALERT', 'CRITICAL', 'ERROR', 'WARN', 'NOTICE', 'INFO', 'DEBUG'];
+
+/** A level under its one name, in capitals: `warning`, `W` and `40` are all `WARN`. */
 export function normalLevel(text: string): string {
-  if (SEVERITIES.has(text)) return text;
-  const upper = text.toUpperCase();
-  return SPELLINGS.get(upper) ?? upper;
+  const known = BY_SPELLING.get(text);
+  if (known) return known.name;
+  const upper = text.trim().toUpperCase();
+  return BY_SPELLING.get(upper)?.name ?? (/^[[{]/.test(text) ? text : upper);
 }
 
 /** Larger for a more severe level; undefined if the text is not a level. */
 export function severity(text: string): number | undefined {
-  return SEVERITIES.get(text) ?? SEVERITIES.get(normalLevel(text));
+  return (BY_SPELLING.get(text) ?? BY_SPELLING.get(normalLevel(text)))?.severity;
+}
+
+/** The number that pino writes for a level, if it has one. */
+export function levelNumber(name: string): number | undefined {
+  return BY_SPELLING.get(name)?.spellings.map(Number).find(Number.isFinite);
+}
+
+/** The level in a syslog priority. */
+export function syslogLevel(priority: string | undefined): string | undefined {
+  return priority === undefined ? undefined : SYSLOG_LEVELS[Number(priority) % 8];
 }

@@ -9,6 +9,16 @@ export interface Hints {
   keys?: ReadonlySet<string> | undefined;
 }
 
+/** What the reader of a batch knows beside its bytes. A stage that makes a new batch does not pass it on. */
+export interface Provenance {
+  /** The `FILE` argument that it came from, as it was typed. */
+  readonly file?: string | undefined;
+  /** When its input was last written, in epoch milliseconds. */
+  readonly modified?: number | undefined;
+  /** For each record, the time under which it is stored. */
+  readonly times?: ArrayLike<number> | undefined;
+}
+
 /**
  * The unit of work: whole records as UTF-8 bytes, each a JSON object with nothing around it but its newline.
  * It never changes and never holds a mark. Everything else about it is worked out on first use.
@@ -24,6 +34,7 @@ export class Batch {
     readonly bytes: Buffer,
     private knownEnds?: Int32Array,
     readonly hints?: Hints,
+    readonly provenance?: Provenance,
   ) {}
 
   /** From JSON texts. For cold paths; hot ones use a `BatchWriter`. */
@@ -36,6 +47,14 @@ export class Batch {
     return filled.length > 1
       ? new Batch(Buffer.concat(filled.map((batch) => batch.bytes)))
       : (filled[0] ?? Batch.empty);
+  }
+
+  /** The same records, known to come from there. */
+  from(provenance: Provenance): Batch {
+    const batch = new Batch(this.bytes, this.knownEnds, this.hints, provenance);
+    batch.latin1 = this.latin1;
+    batch.knownIndex = this.knownIndex;
+    return batch;
   }
 
   get isEmpty(): boolean {

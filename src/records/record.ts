@@ -1,4 +1,5 @@
 import { Batch } from './batch.ts';
+import { type Fields, membersOf } from './fields.ts';
 import {
   FLAGS,
   KEY_ENCODED,
@@ -11,16 +12,6 @@ import {
   VALUE_WIDE,
 } from './kernels/json-scanner.ts';
 
-/** A record's fields, by name. `a.b` is a literal key if there is one, else a nested field. */
-export interface Fields {
-  /** A string's text, or the exact JSON of any other value. Undefined if the field is absent or null. */
-  text(name: string): string | undefined;
-  /** The value exactly as it is written in JSON. */
-  json(name: string): string | undefined;
-  /** Whether the text of any value, at any depth, passes the test. Leaves out `file` and the `@` keys. */
-  someValue(test: (text: string) => boolean): boolean;
-}
-
 const QUOTE = 0x22;
 const OPEN_OBJECT = 0x7b;
 const OPEN_ARRAY = 0x5b;
@@ -28,7 +19,8 @@ const LETTER_N = 0x6e;
 const JSON_TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|[^\s,:[\]{}"]+/g;
 
 /**
- * A cursor on one record of a batch, which decodes only what is asked for:
+ * A cursor on one record of a batch, which decodes only what is asked for. It gives what is written there and no more;
+ * what a record means is for `Event` to say.
  *
  *     for (const record = new LogRecord(batch); record.next(); ) record.text('level');
  *
@@ -159,12 +151,29 @@ export class LogRecord implements Fields {
   private nested(name: string, form: 'text' | 'json'): string | undefined {
     for (let dot = name.indexOf('.'); dot > 0; dot = name.indexOf('.', dot + 1)) {
       const slot = this.find(name.slice(0, dot));
-      if (slot < 0 || this.batch.bytes[this.slots[slot + VALUE_START]!] !== OPEN_OBJECT) continue;
-      const found = LogRecord.of(this.jsonAt(slot))[form](name.slice(dot + 1));
+      const opening = slot < 0 ? undefined : this.batch.bytes[this.slots[slot + VALUE_START]!];
+      const rest = name.slice(dot + 1);
+      const found =
+        opening === OPEN_OBJECT
+          ? LogRecord.of(this.jsonAt(slot))[form](rest)
+          : opening === OPEN_ARRAY
+            ? inEachMember(this.jsonAt(slot), rest)
+            : undefined;
       if (found !== undefined) return found;
     }
     return undefined;
   }
+}
+
+/** The values that the objects of a list have for a name, as one list. */
+function inEachMember(list: string, name: string): string | undefined {
+  const values: string[] = [];
+  const objects = Batch.of(membersOf(list).filter((member) => member.startsWith('{')));
+  for (const member = new LogRecord(objects); member.next(); ) {
+    const json = member.json(name);
+    if (json !== undefined) values.push(json.startsWith('[') ? json.slice(1, -1).trim() : json);
+  }
+  return values.length > 0 ? `[${values.filter(Boolean).join()}]` : undefined;
 }
 
 function someLeaf(json: string, test: (text: string) => boolean): boolean {

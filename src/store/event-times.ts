@@ -1,6 +1,7 @@
 import type { Report } from '../base/report.ts';
 import { Zone } from '../base/zone.ts';
 import { Event } from '../reading/event.ts';
+import type { ParseOptions } from '../reading/formats/line-parser.ts';
 import { parseInstant } from '../reading/time/instants.ts';
 import type { Batch } from '../records/batch.ts';
 
@@ -16,9 +17,17 @@ const TO_MINUTE = '2026-01-01 00:00'.length;
 /** Reads the time of every record. The cursor decides; in log4j lines it is asked only once for each minute. */
 export class EventTimes {
   private readonly cursor: Event;
+  private readonly detects: boolean;
 
-  constructor(zone: Zone, report: Report) {
-    this.cursor = new Event({ zone }, report);
+  constructor(parsing: ParseOptions, report: Report) {
+    this.cursor = new Event(parsing, report);
+    this.detects = !parsing.own && !parsing.timeFormat;
+  }
+
+  /** For a message to the user: a record of the batch that was read last. */
+  textOf(number: number): string {
+    this.cursor.number = number;
+    return this.cursor.logged() ?? String(this.cursor.record);
   }
 
   /** NaN for a record that has none. */
@@ -31,7 +40,7 @@ export class EventTimes {
     for (const cursor = this.cursor.open(batch); cursor.next(); ) {
       const { start } = cursor.record;
       LOG4J.lastIndex = start;
-      if (!LOG4J.test(text)) {
+      if (!this.detects || !LOG4J.test(text)) {
         times[cursor.number] = cursor.time() ?? Number.NaN;
         continue;
       }

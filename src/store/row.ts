@@ -1,5 +1,5 @@
 // What makes a record a row: its time and its key. The Spark job follows the same rules.
-import { createHash } from 'node:crypto';
+import { digestOf, type Identity, identityOf } from '../reading/identity.ts';
 import { LogRecord } from '../records/record.ts';
 import type { NewRows } from './store.ts';
 
@@ -12,27 +12,17 @@ export function ownTime(time: number | undefined): number | undefined {
   return time !== undefined && time >= 0 && time < END_OF_TIME ? Math.floor(time) : undefined;
 }
 
-function stringOf(record: LogRecord, name: string): string | undefined {
-  const slot = record.find(name);
-  return slot >= 0 && record.isStringAt(slot) ? record.textAt(slot) : undefined;
+/** A record with no identity of its own is known by its place in its input, and its whole JSON. */
+export function rowIdentity(record: LogRecord, { origin, first }: NewRows): Identity {
+  return identityOf(record) ?? [`${origin}:${first + record.number}`, record.toString()];
 }
 
-/**
- * The two texts that tell an event from others of its time. They are its `@id` and its `message` (empty unless it is a
- * string). If the `@id` is not a string, or is empty, they are the stand-in id and the record's whole JSON.
- */
-export function identityOf(record: LogRecord, { origin, first }: NewRows): [id: string, content: string] {
-  const id = stringOf(record, '@id');
-  return id ? [id, stringOf(record, 'message') ?? ''] : [`${origin}:${first + record.number}`, record.toString()];
-}
-
-/** The first 16 bytes of the SHA-256 of the id, a NUL and the content, in UTF-8. A lone surrogate counts as U+FFFD. */
-export function keyOf(id: string, content: string): Buffer {
-  return createHash('sha256').update(`${id}\0${content}`).digest().subarray(0, KEY_BYTES);
+export function keyOf(...identity: Identity): Buffer {
+  return digestOf(identity).subarray(0, KEY_BYTES);
 }
 
 export function keysOf(rows: NewRows): Buffer[] {
   const keys = [];
-  for (const record = new LogRecord(rows.batch); record.next(); ) keys.push(keyOf(...identityOf(record, rows)));
+  for (const record = new LogRecord(rows.batch); record.next(); ) keys.push(keyOf(...rowIdentity(record, rows)));
   return keys;
 }

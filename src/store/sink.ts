@@ -2,10 +2,9 @@ import { randomBytes } from 'node:crypto';
 import type { Report } from '../base/report.ts';
 import { excerpt } from '../base/text.ts';
 import { MiB } from '../base/units.ts';
-import type { Zone } from '../base/zone.ts';
 import type { Ending, Sink } from '../delivery/contracts.ts';
+import type { ParseOptions } from '../reading/formats/line-parser.ts';
 import type { Batch } from '../records/batch.ts';
-import { LogRecord } from '../records/record.ts';
 import { EventTimes } from './event-times.ts';
 import { ownTime } from './row.ts';
 import type { NewRows, Store } from './store.ts';
@@ -14,10 +13,8 @@ import type { NewRows, Store } from './store.ts';
 const APPEND_BYTES = 4 * MiB;
 const RETAIN_EVERY_MS = 300_000;
 
-export interface StoreSinkOptions {
+export interface StoreSinkOptions extends ParseOptions {
   source: string;
-  /** Of times that name none. */
-  zone: Zone;
   /** Milliseconds. */
   retain?: number | undefined;
 }
@@ -44,7 +41,7 @@ export class StoreSink implements Sink {
     private readonly report: Report,
   ) {
     this.remote = store.remote;
-    this.times = new EventTimes(options.zone, report);
+    this.times = new EventTimes(options, report);
     this.retain();
   }
 
@@ -99,11 +96,10 @@ export class StoreSink implements Sink {
       times[number] = time ?? now;
       if (time !== undefined && time < oldest) expired++;
       if (time !== undefined || timeless++ > 0) continue;
-      const record = new LogRecord(batch, number);
       report.warnOnce(
         'timeless',
         'records with no time of their own are stored under the time they arrive, so a replay would repeat them. ' +
-          `The first: ${excerpt(record.text('message') ?? String(record))}`,
+          `The first: ${excerpt(this.times.textOf(number))}`,
       );
     }
     if (expired > 0) report.warnOnce('some events are already older than --retain, and will be deleted');

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import type { Report } from '../base/report.ts';
-import type { Zone } from '../base/zone.ts';
 import type { Stage } from '../delivery/contracts.ts';
 import { HIT, type Selector } from '../language/filter/selector.ts';
 import type { Template } from '../language/template.ts';
-import { Event } from '../reading/event.ts';
+import { Event, LOGGED, type LogRecord } from '../reading/event.ts';
+import type { ParseOptions } from '../reading/formats/line-parser.ts';
 import { Batch } from '../records/batch.ts';
 import { Draft } from '../records/draft.ts';
-import { type Fields, LogRecord } from '../records/record.ts';
+import { type Fields, textOf } from '../records/fields.ts';
 import { BatchWriter } from '../records/writer.ts';
 
 export type Edit =
@@ -19,7 +19,9 @@ export interface Annotation {
   edits: readonly Edit[];
   when: Selector | undefined;
   preserve: boolean;
-  zone: Zone;
+  /** Whether `preserve` and renaming leave the fields in the message out of account. */
+  ownFields?: boolean;
+  parsing: ParseOptions;
 }
 
 /** Applies edits, in order, to each record that is chosen. */
@@ -36,7 +38,7 @@ export class AnnotateStage implements Stage {
     private readonly report: Report,
   ) {
     const { edits } = annotation;
-    this.cursor = new Event({ zone: annotation.zone }, report);
+    this.cursor = new Event(annotation.parsing, report);
     const keys = new Set(edits.map(({ key }) => key));
     this.appends =
       keys.size === edits.length &&
@@ -72,7 +74,14 @@ export class AnnotateStage implements Stage {
 
   private canAppend(record: LogRecord): boolean {
     if (!this.appends || record.fieldCount === 0 || record.batch.bytes[record.end - 3]! <= 0x20) return false;
-    return this.annotation.edits.every(({ key }) => record.find(key) < 0);
+    const { edits, preserve } = this.annotation;
+    return edits.every(({ key }) => record.find(key) < 0 && !(preserve && this.inMessage(key)));
+  }
+
+  /** The JSON of a field that the record has only in its text. */
+  private inMessage(name: string): string | undefined {
+    const { cursor } = this;
+    return this.annotation.ownFields || cursor.record.json(name) !== undefined ? undefined : cursor.json(name);
   }
 
   private append(record: LogRecord): void {
@@ -90,16 +99,18 @@ export class AnnotateStage implements Stage {
     const draft = new Draft(record);
     const json = (name: string) => draft.get(name) ?? this.cursor.json(name);
     const text = (name: string) => {
-      const value = draft.get(name);
-      if (value === undefined) return this.cursor.text(name);
-      return value === 'null' ? undefined : value.startsWith('"') ? JSON.parse(value) : value;
+      const own = name === LOGGED ? 'message' : name;
+      return draft.get(own) === undefined || draft.get(own) === record.json(own)
+        ? this.cursor.text(name)
+        : textOf(draft.get(own));
     };
+    const has = (name: string) => (draft.get(name) ?? this.inMessage(name)) !== undefined;
     for (const edit of edits) {
       if (edit.kind === 'drop') dropField(draft, edit.key);
-      else if (preserve && draft.get(edit.kind === 'rename' ? edit.to : edit.key) !== undefined) continue;
-      else if (edit.kind === 'rename') renameField(draft, edit.key, edit.to);
+      else if (preserve && has(edit.kind === 'rename' ? edit.to : edit.key)) continue;
+      else if (edit.kind === 'rename') renameField(draft, edit.key, edit.to, this.inMessage(edit.key));
       else {
-        const value = this.valueOf(edit, { json, text, someValue: (test) => record.someValue(test) });
+        const value = this.valueOf(edit, { json, text, someValue: (test) => this.cursor.someValue(test) });
         if (value !== undefined) draft.add(edit.key, value);
       }
     }
@@ -108,7 +119,7 @@ export class AnnotateStage implements Stage {
 
   private valueOf(edit: Edit, fields: Fields): string | undefined {
     if (edit.kind !== 'set') return edit.kind === 'uuid' ? `"${randomUUID()}"` : this.now;
-    const { zone } = this.annotation;
+    const { zone } = this.annotation.parsing;
     const text = edit.template.render(fields, zone);
     if (text === undefined) this.report.warnOnce(`${edit.key} is not set where ${edit.template.explain(fields, zone)}`);
     return JSON.stringify(text);
@@ -120,12 +131,13 @@ function dropField(draft: Draft, name: string): void {
 }
 
 /** A nested field moves to the top. */
-function renameField(draft: Draft, name: string, to: string): void {
-  changeField(draft, name, (owner, key) => {
+function renameField(draft: Draft, name: string, to: string, inMessage: string | undefined): void {
+  const renamed = changeField(draft, name, (owner, key) => {
     if (owner === draft) return draft.rename(key, to);
     draft.add(to, owner.get(key)!);
     return owner.drop(key);
   });
+  if (!renamed && inMessage !== undefined) draft.add(to, inMessage);
 }
 
 /** Calls `change` on the object that has a field, which may be a nested one. False if there is no such field. */
@@ -137,7 +149,7 @@ export function changeField(draft: Draft, name: string, change: (owner: Draft, k
   for (let dot = name.indexOf('.'); dot > 0; dot = name.indexOf('.', dot + 1)) {
     const outer = name.slice(0, dot);
     const json = draft.get(outer);
-    const inner = json?.startsWith('{') ? new Draft(LogRecord.of(json)) : undefined;
+    const inner = json?.startsWith('{') ? Draft.of(json) : undefined;
     if (!inner || !changeField(inner, name.slice(dot + 1), change)) continue;
     // The change may have put another value in the outer field's place, and moved it to `_name`.
     draft.replace(draft.get(outer) === json ? outer : `_${outer}`, inner.toString());

@@ -3,7 +3,6 @@ import type { Hold, Stage } from '../delivery/contracts.ts';
 import { MISS, type Selector, STUCK } from '../language/filter/selector.ts';
 import { Batch } from '../records/batch.ts';
 import { Draft } from '../records/draft.ts';
-import { LogRecord } from '../records/record.ts';
 import { BatchWriter } from '../records/writer.ts';
 
 export interface FilterOptions {
@@ -48,7 +47,7 @@ export class FilterStage implements Stage {
       }
       passed++;
       if (verdict === STUCK)
-        writer.record(new Draft(new LogRecord(batch, number)).replace('@stuck', 'true').toString());
+        writer.record(Draft.of(batch.line(number).toString()).replace('@stuck', 'true').toString());
       else writer.copy(batch.start(number), ends[number]!);
       writer.ended();
     }

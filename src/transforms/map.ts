@@ -5,9 +5,10 @@ import { reason } from '../base/errors.ts';
 import type { Report } from '../base/report.ts';
 import type { Stage } from '../delivery/contracts.ts';
 import { DeadLetters } from '../delivery/sinks/dead-letters.ts';
+import { Event, type LogRecord } from '../reading/event.ts';
+import type { ParseOptions } from '../reading/formats/line-parser.ts';
 import type { Batch } from '../records/batch.ts';
 import { Draft } from '../records/draft.ts';
-import { LogRecord } from '../records/record.ts';
 import { BatchWriter } from '../records/writer.ts';
 import type { Mapper } from './map-module.ts';
 
@@ -33,12 +34,18 @@ const isPlain = (value: unknown): value is Plain => Object.prototype.toString.ca
 export class MapStage implements Stage {
   private readonly writer = new BatchWriter();
   private readonly dead: DeadLetters;
+  private readonly event: Event;
+  /** Apart from `event`, since the function may keep a record and ask for its fields later. */
+  private readonly reader: Event;
 
   constructor(
     private readonly mapper: Mapper,
     private readonly deadPath: string,
+    parsing: ParseOptions,
     private readonly report: Report,
   ) {
+    this.event = new Event(parsing, report);
+    this.reader = new Event(parsing, report);
     this.dead = new DeadLetters(this.deadPath, 'map', report);
   }
 
@@ -46,7 +53,7 @@ export class MapStage implements Stage {
     const { writer } = this;
     let failed = false;
     writer.open(batch);
-    for (const record = new LogRecord(batch); record.next(); ) {
+    for (const { record } = this.event.open(batch); record.next(); ) {
       try {
         const lines = this.apply(record);
         if (lines.length === 0) this.report.count('dropped');
@@ -69,6 +76,7 @@ export class MapStage implements Stage {
   private apply(record: LogRecord): string[] {
     const given = decode(record.toString()) as Plain;
     const before = { ...given };
+    Object.setPrototypeOf(given, this.fieldsInText(record));
     const returned = this.mapper.map(given);
     const results: unknown[] = [returned === undefined ? given : returned].flat().filter((each) => each !== null);
     const id = record.text('@id');
@@ -98,6 +106,22 @@ export class MapStage implements Stage {
         draft.replace('@id', results.length > 1 ? JSON.stringify(`${id}.${index + 1}`) : record.json('@id')!);
       return draft.toString();
     });
+  }
+
+  /** What stands behind a record: the fields of its text, each read when the function asks for it. */
+  private fieldsInText({ batch, number }: LogRecord): object {
+    const json = (name: string | symbol) => {
+      if (typeof name !== 'string' || name in Object.prototype || name === 'toJSON') return undefined;
+      if (this.reader.record.batch !== batch) this.reader.open(batch);
+      this.reader.number = number;
+      // A field of its own that the function has deleted stays deleted.
+      return this.reader.record.find(name) < 0 ? this.reader.json(name) : undefined;
+    };
+    const get = (target: object, name: string | symbol) => {
+      const value = json(name);
+      return value === undefined ? Reflect.get(target, name) : decode(value);
+    };
+    return new Proxy({}, { get, has: (target, name) => json(name) !== undefined || name in target });
   }
 
   private setAside(record: LogRecord, error: unknown): void {

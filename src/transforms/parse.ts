@@ -1,10 +1,8 @@
-import { forEachGuarded, REGEX_LIMIT_MS } from '../base/regex.ts';
+import { forEachGuarded } from '../base/regex.ts';
 import type { Report } from '../base/report.ts';
 import { detached, excerpt, plural } from '../base/text.ts';
 import type { Stage } from '../delivery/contracts.ts';
 import { Event } from '../reading/event.ts';
-import { type Layer, SPELLINGS, spellingIn } from '../reading/formats/layer.ts';
-import { levelIn } from '../reading/formats/levels.ts';
 import type { ParseOptions } from '../reading/formats/line-parser.ts';
 import { Batch } from '../records/batch.ts';
 import { Draft } from '../records/draft.ts';
@@ -24,7 +22,7 @@ interface Outcome {
   failure?: [what: 'line' | 'time', text: string] | undefined;
 }
 
-/** Turns what each message holds into fields. A record that does not parse goes on, marked `@unparsed`. */
+/** Writes out each event's fields. A record that does not parse goes on, marked `@unparsed`. */
 export class ParseStage implements Stage {
   private readonly cursor: Event;
   private readonly formats = new Map<string, number>();
@@ -50,9 +48,7 @@ export class ParseStage implements Stage {
       forEachGuarded(batch.count, parseOne, (number) => {
         cursor.number = number;
         outcomes[number] = { json: String(new Draft(cursor.record).replace('@stuck', 'true')), formats: '' };
-        this.report.alert(
-          `stopped '${own.source}' after ${REGEX_LIMIT_MS} ms on one record, which goes on as @stuck. Remove nested repeats such as (a+)*.`,
-        );
+        this.report.runaway([own.source], 'goes on as @stuck');
       });
     for (const outcome of outcomes) this.tally(outcome);
     return Batch.of(outcomes.map(({ json }) => json));
@@ -82,23 +78,10 @@ export class ParseStage implements Stage {
     const { record } = cursor;
     const { field = 'message', keepRaw, own, format = 'auto' } = this.options;
     const layers = cursor.layers();
-    const fields = this.fieldsIn(layers);
-    const draft = new Draft(record);
-    for (const [name, json] of fields) {
-      if (name === 'message' && field === 'message' && !keepRaw) draft.replace(name, json);
-      else draft.add(name, json);
-    }
-    const time = fields.has('time') ? undefined : cursor.isoTime(record);
-    if (time !== undefined && time !== record.text('time')) draft.add('time', `"${time}"`);
-    const level = fields.has('level') ? undefined : cursor.level();
-    if (level !== undefined && level !== record.text('level')) draft.add('level', JSON.stringify(level));
-    const message = draft.get('message') === undefined && cursor.json('message');
-    if (message) draft.add('message', message);
-
+    const draft = cursor.written(keepRaw);
     const structured = record.keys().some((key) => key !== 'message' && key !== 'file' && !key.startsWith('@'));
     const forced = own !== undefined || (format !== 'auto' && format !== 'json' && format !== 'csv');
-    const spelled =
-      fields.has('time') || time ? undefined : [...layers, record].map((layer) => layer.text('time')).find(Boolean);
+    const spelled = cursor.time() === undefined ? cursor.timeAsLogged() : undefined;
     const failure: Outcome['failure'] =
       layers.length === 0 && (forced || !structured)
         ? ['line', record.text(field) ?? String(record)]
@@ -108,35 +91,5 @@ export class ParseStage implements Stage {
     if (failure) draft.replace('@unparsed', `"${failure[0]}"`);
     const formats = layers.map((layer) => layer.format).join(', then ');
     return { json: String(draft), formats: formats || (structured ? 'fields already' : ''), failure };
-  }
-
-  /** Of a name that several layers have, the outermost keeps it, as on demand. The message is the innermost. */
-  private fieldsIn(layers: Layer[]): Map<string, string> {
-    const { cursor } = this;
-    const fields = new Map<string, string>();
-    const add = (name: string, json: string) => {
-      const earlier = fields.get(name);
-      if (earlier === undefined) fields.set(name, json);
-      else if (earlier !== json) add(`_${name}`, json);
-    };
-    let message: string | undefined;
-    for (const layer of layers) {
-      // A date or a level that the general reader finds in prose is no rival to one that has a field.
-      const guessed = layer.format === 'general';
-      const time = guessed && (fields.has('time') || cursor.isoTime(cursor.record)) ? undefined : cursor.isoTime(layer);
-      const level = guessed && (fields.has('level') || levelIn(cursor.record)) ? undefined : levelIn(layer);
-      if (time) add('time', `"${time}"`);
-      if (level !== undefined) add('level', JSON.stringify(level));
-      if (guessed && !time && !level) continue;
-      const messageKey = spellingIn(layer, SPELLINGS.message);
-      if (messageKey) message = layer.json(messageKey);
-      for (const name of guessed ? [] : layer.keys()) {
-        if (name === messageKey || (name === 'time' && time) || (name === 'level' && level !== undefined)) continue;
-        // Keys that start with @ are ours, so the log's own give way.
-        add(name === 'time' || /^@(?:id|mark)$/.test(name) ? `_${name}` : name, layer.json(name) ?? 'null');
-      }
-    }
-    if (message !== undefined) fields.set('message', message);
-    return fields;
   }
 }

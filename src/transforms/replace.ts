@@ -1,7 +1,10 @@
-import { forEachGuarded, mayBacktrack, REGEX_LIMIT_MS } from '../base/regex.ts';
+import { forEachGuarded, mayBacktrack } from '../base/regex.ts';
 import type { Report } from '../base/report.ts';
+import { Zone } from '../base/zone.ts';
 import type { Stage } from '../delivery/contracts.ts';
-import { FieldWatch } from '../language/filter/selector.ts';
+import { FieldWatch } from '../language/field-watch.ts';
+import { Event } from '../reading/event.ts';
+import { SPELLINGS, spellingIn } from '../reading/formats/layer.ts';
 import { Batch } from '../records/batch.ts';
 import { Draft } from '../records/draft.ts';
 import { VALUE_END, VALUE_START } from '../records/kernels/json-scanner.ts';
@@ -52,35 +55,50 @@ function changeSlot(record: LogRecord, slot: number, key: string, change: Change
   return changed === text ? undefined : JSON.stringify(changed);
 }
 
-/** A record with some of its fields changed, or undefined if they stay the same. */
-function changeFields(record: LogRecord, fields: readonly string[], change: Change): string | undefined {
-  let draft: Draft | undefined;
-  for (const field of fields) {
+/**
+ * A record with some of its fields changed, or undefined if they stay the same. To change a field that is only in the
+ * text, the record's fields are written out first, as `parse` would.
+ */
+function changeFields(event: Event, names: readonly string[], change: Change): string | undefined {
+  const { record } = event;
+  const changes = names.flatMap((name) => {
+    const field = name === 'message' ? (spellingIn(record, SPELLINGS.message) ?? name) : name;
     const slot = record.find(field);
-    const changed = slot >= 0 ? changeSlot(record, slot, field, change) : changeJson(record.json(field), field, change);
-    if (changed === undefined) continue;
-    draft ??= new Draft(record);
-    changeField(draft, field, (owner, key) => owner.replace(key, changed));
-  }
-  return draft?.toString();
+    const json = slot >= 0 ? changeSlot(record, slot, field, change) : changeJson(event.json(field), field, change);
+    return json === undefined ? [] : { field, json };
+  });
+  if (changes.length === 0) return undefined;
+  if (changes.some(({ field }) => record.json(field) === undefined)) return changeWritten(event, names, change);
+  const draft = new Draft(record);
+  for (const { field, json } of changes) changeField(draft, field, (owner, key) => owner.replace(key, json));
+  return String(draft);
+}
+
+function changeWritten(event: Event, names: readonly string[], change: Change): string {
+  const draft = event.written();
+  for (const name of names)
+    changeField(draft, name, (owner, key) => owner.replace(key, changeLeaves(owner.get(key)!, name, change)));
+  return String(draft);
 }
 
 /** Changes the named fields. A user's `pattern` gets a time limit. */
 function fieldStage(fields: readonly string[], change: Change, pattern: RegExp | undefined, report: Report): Stage {
   const writer = new BatchWriter();
   const watch = new FieldWatch(fields, report);
+  const event = new Event({ zone: Zone.local }, report);
   return {
     push(batch) {
-      watch.see(batch);
+      watch.see(batch, event);
+      event.open(batch);
       const results = new Array<string | undefined>(batch.count);
       const compute = (number: number) => {
-        results[number] = changeFields(new LogRecord(batch, number), fields, change);
+        event.number = number;
+        results[number] = changeFields(event, fields, change);
       };
       const giveUp = (number: number) => {
-        results[number] = new Draft(new LogRecord(batch, number)).replace('@unreplaced', 'true').toString();
-        report.alert(
-          `stopped '${pattern?.source}' after ${REGEX_LIMIT_MS} ms on one record, which goes on as it was, marked @unreplaced. Remove nested repeats such as (a+)*.`,
-        );
+        event.number = number;
+        results[number] = new Draft(event.record).replace('@unreplaced', 'true').toString();
+        report.runaway([pattern!.source], 'goes on as it was, marked @unreplaced');
       };
       if (pattern && mayBacktrack(pattern)) forEachGuarded(batch.count, compute, giveUp);
       else for (let number = 0; number < batch.count; number++) compute(number);

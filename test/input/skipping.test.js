@@ -1,10 +1,12 @@
 import { gzipSync } from 'node:zlib';
 import { describe } from 'vitest';
+import { Report } from '../../src/base/report.ts';
 import { Zone } from '../../src/base/zone.ts';
-import { readRecords } from '../../src/input/file-arguments.ts';
+import { fileSource } from '../../src/input/file-arguments.ts';
+import { readRecords } from '../../src/input/read-file.ts';
 import { HIT, Selector } from '../../src/language/filter/selector.ts';
 import { parseFilter } from '../../src/language/filter/syntax.ts';
-import { requiredLiterals } from '../../src/language/literals.ts';
+import { requiredLiterals } from '../../src/language/prefilter.ts';
 import { SignSearch } from '../../src/records/kernels/sign-search.ts';
 import { quiet } from '../reading/formats/support.js';
 import { seeded } from '../support/random.js';
@@ -52,7 +54,7 @@ const FILTERS = [
   'message~IOException',
 ];
 
-async function matches(path, filter, { sift, events }) {
+async function matches(path, filter, { prefilters, events }) {
   const report = quiet();
   const selector = new Selector({ expression: parseFilter(filter), zone: Zone.utc }, report);
   const found = [];
@@ -61,7 +63,7 @@ async function matches(path, filter, { sift, events }) {
     report,
     events,
     chunkSize: 1500,
-    prefilter: sift ? selector.prefilter : undefined,
+    prefilter: prefilters ? selector.prefilter : undefined,
   })) {
     read += batch.count;
     for (const [number, verdict] of selector.judge(batch).entries())
@@ -83,7 +85,7 @@ describe('searching before parsing', () => {
         );
         const events = seed % 4 !== 3;
         const [plain, prefiltered] = await Promise.all(
-          [false, true].map((sift) => matches(box.path('a.log'), filter, { sift, events })),
+          [false, true].map((prefilters) => matches(box.path('a.log'), filter, { prefilters, events })),
         );
         expect(prefiltered.found, filter).toEqual(plain.found);
         skipped += plain.read - prefiltered.read;
@@ -114,35 +116,50 @@ describe('searching before parsing', () => {
 });
 
 describe.concurrent('--since and --until', () => {
-  const RANGE = "--since '2026-01-01 03:00' --until '2026-01-01 03:10'";
+  const range = { since: START + 3 * 3_600_000, until: START + 3 * 3_600_000 + 600_000 };
   const { below } = seeded(1);
   const events = Array.from({ length: 25_000 }, (_, at) => {
     const time = at % 997 === 0 ? '2066-01-01T00:00:00.000Z' : iso(at - below(60));
     return `${time} INFO ${'x'.repeat(200)}${at % 7 === 0 ? '\n\tat a.B' : ''}`;
   });
 
-  test('skip most of a file that steps back and has stray dates, and lose nothing', async ({ box, expect }) => {
-    box.write('a.log', events);
-    const [sought, whole] = await Promise.all(
-      ['', '--no-seek'].map((flag) => box.sh(`logkit filter --verbose ${flag} ${RANGE} a.log`)),
+  /** The events in the range, and what was said, with a seek taken however small the file. */
+  async function sought(path, seekFrom = 0) {
+    const said = [];
+    const report = new Report('', true, (line) => said.push(line));
+    const selector = new Selector({ range, zone: Zone.utc }, report);
+    const found = [];
+    const emit = async (batch) => selector.eachMatch(batch, (event) => found.push(String(event.record)));
+    await fileSource([path], { report, events: true, zone: Zone.utc, range, seekFrom }).run(
+      emit,
+      new AbortController().signal,
     );
-    expect(sought.records.length).toBeGreaterThan(550);
-    expect(sought.stdout).toBe(whole.stdout);
-    expect(sought.stderr).toMatch(/skipped [45](\.\d)? MiB/);
-    expect(whole.stderr).not.toContain('skipped');
+    return { found, said: said.join('\n') };
+  }
+
+  test('skip most of a file that steps back and has stray dates, lose nothing, and say so', async ({ box, expect }) => {
+    box.write('a.log', events);
+    const [part, whole] = await Promise.all([0, 2 ** 30].map((seekFrom) => sought(box.path('a.log'), seekFrom)));
+    expect(part.found.length).toBeGreaterThan(550);
+    expect(part.found).toEqual(whole.found);
+    expect(part.said).toMatch(/skipped [45](\.\d)? MiB.*--no-seek/s);
+    expect(whole.said).toBe('');
+  });
+
+  test('read all of a small file, so that a late line is found', async ({ box, expect }) => {
+    box.write('a.log', [...events, `${iso(3 * 3600 + 1)} INFO late`]);
+    const job = await box.sh("logkit filter -c late --since '2026-01-01 03:00' --until '2026-01-01 03:10' a.log");
+    expect(job).toMatchObject({ stdout: '1\n', stderr: '' });
   });
 
   test('read all of a file that is out of order', async ({ box, expect }) => {
     box.write('a.log', [...events.slice(11_000), ...events.slice(0, 11_000)]);
     const wanted = events.filter((event) => event >= iso(3 * 3600) && event < iso(3 * 3600 + 600));
-    expect((await box.sh(`logkit filter -c ${RANGE} a.log`)).stdout).toBe(`${wanted.length}\n`);
+    expect((await sought(box.path('a.log'))).found).toHaveLength(wanted.length);
   });
 
   test('skip an archive that starts after the range', async ({ box, expect }) => {
     box.write('a.log.gz', gzipSync(asText(events.slice(20_000, 20_100))));
-    expect(await box.sh(`logkit filter -c --verbose ${RANGE} a.log.gz`)).toMatchObject({
-      stdout: '0\n',
-      stderr: expect.stringContaining('skipped'),
-    });
+    expect(await sought(box.path('a.log.gz'))).toEqual({ found: [], said: expect.stringContaining('skipped') });
   });
 });

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { vi } from 'vitest';
 import { Report } from '../../src/base/report.ts';
 import { fileSource } from '../../src/input/file-arguments.ts';
 import { threadedSource } from '../../src/input/threads/threaded-source.ts';
@@ -14,16 +15,17 @@ async function answer(paths, { where, by = [], of = [] }, threads) {
   const said = [];
   const report = new Report('stats', false, (line) => said.push(line));
   const question = questionOf([...by, ...of], where);
-  const selector = where && threads === 1 ? new Selector(question, report) : undefined;
+  const selector = where && threads === 1 ? new Selector({ ...question, asked: true }, report) : undefined;
   const stage = statsStage({ by, of, selector }, report);
   const source =
     threads === 1
       ? fileSource(paths, { report, events: true })
       : await threadedSource(paths, question, { threads, report, blockSize: 20_000 });
-  // A slow reader leaves blocks for the other threads, however late they start.
+  // The main thread stands still at its first block until another has delivered one, however late that starts.
+  const delivered = () => report.counts.has('blocks read by other threads');
   const emit = async (batch) => {
     stage.push(batch);
-    if (threads > 1) await new Promise((resolve) => setTimeout(resolve, 4));
+    if (threads > 1) await vi.waitUntil(delivered, { timeout: 60_000 });
   };
   await source.run(emit, new AbortController().signal);
   return [stage.end().bytes.toString(), said.map((line) => line.split('.')[0]), report.status];
@@ -44,7 +46,7 @@ test('what must be read in order gets no threads', async ({ box, expect }) => {
   const options = { threads: 2, report: new Report('stats'), blockSize: 100 };
   const sourceFor = (name, fields) => threadedSource([box.path(name)], questionOf(fields), options);
   box.write('a.log', Array(500).fill('2026-01-01 10:00:00 INFO a'));
-  box.write('table.log', ['a,b', ...Array(5000).fill('1,2')]);
+  box.write('table.log', ['time,level,a', ...Array(5000).fill('1,2,3')]);
   expect(await sourceFor('a.log', ['level'])).toBeDefined();
   for (const [name, field] of [
     ['a.log', 'time'],

@@ -3,7 +3,7 @@ import { Zone } from '../../src/base/zone.ts';
 import { compileFilter } from '../../src/language/filter/evaluate.ts';
 import { parseFilter } from '../../src/language/filter/syntax.ts';
 import { Template } from '../../src/language/template.ts';
-import { parseTime } from '../../src/reading/time/instants.ts';
+import { parseTime } from '../../src/reading/time/typed-time.ts';
 import { LogRecord } from '../../src/records/record.ts';
 
 const RECORD = LogRecord.of(

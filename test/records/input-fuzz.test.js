@@ -12,7 +12,7 @@ import { compileFilter } from '../../src/language/filter/evaluate.ts';
 import { parseFilter } from '../../src/language/filter/syntax.ts';
 import { Template } from '../../src/language/template.ts';
 import { mergeStages } from '../../src/reading/events/stages.ts';
-import { parseTime } from '../../src/reading/time/instants.ts';
+import { parseTime } from '../../src/reading/time/typed-time.ts';
 import { originLabel } from '../../src/records/kernels/wrap-lines.ts';
 import { LineReader } from '../../src/records/line-reader.ts';
 import { LogRecord } from '../../src/records/record.ts';

@@ -84,7 +84,7 @@ test('masking a record in place agrees with masking its parsed values', () => {
 test('annotate splices in what it would write by rebuilding the record', () => {
   const set = (key, template) => ({ kind: 'set', key, template: Template.parse(template) });
   const edits = [set('x', '{a}é'), set('y', '"'), set('z', '{b|none}')];
-  const stage = (more) => new AnnotateStage({ edits: [...edits, ...more], zone: Zone.utc }, report);
+  const stage = (more) => new AnnotateStage({ edits: [...edits, ...more], parsing: { zone: Zone.utc } }, report);
   const [fast, plain] = [stage([]), stage([{ kind: 'drop', key: 'absent' }])];
   for (let seed = 0; seed < RUNS; seed++) {
     const random = seeded(seed);

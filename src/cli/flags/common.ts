@@ -6,22 +6,26 @@ import { type Argument, type Command, choice, type Flags, list, nonEmpty, toggle
 
 export const FILES: Argument = {
   name: '[FILE...]',
-  help: 'files to read, plain or gzip; with none, or -, standard input',
+  help: 'files to read, plain or gzip, or folders or quoted globs; with none, or -, standard input',
 };
 
 export const zoneFlags = {
-  tz: value('ZONE', 'the zone of times that name none, such as UTC or Europe/Berlin', Zone.named, { default: 'local' }),
+  tz: value(
+    'ZONE',
+    'the zone of times that are typed, shown, or logged with none, such as UTC or Europe/Berlin',
+    Zone.named,
+    { default: 'local' },
+  ),
 };
 
 export const rangeFlags = {
-  since: value('TIME', "keep events from this time on: 15m, 1h@h, 14:00, '2026-01-01 10:00:00'", nonEmpty),
+  since: value(
+    'TIME',
+    "keep events from this time on: 15m, 1h@h, 14:00, 'yesterday 14:00', '2026-01-01 10:00:00'",
+    nonEmpty,
+  ),
   until: value('TIME', 'keep events before this time', nonEmpty),
   ...zoneFlags,
-};
-
-/** For commands that answer a question about their `FILE` arguments, which they read as whole events. */
-export const eventFlags = {
-  lines: toggle('take the text in FILE arguments line by line, without merging stack traces into their events'),
 };
 
 /** For sources that can start again where they left off. */

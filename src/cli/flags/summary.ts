@@ -2,55 +2,46 @@
 
 import { fstatSync } from 'node:fs';
 import type { Report } from '../../base/report.ts';
-import type { Part, Source, Stage } from '../../delivery/contracts.ts';
-import { fileSource, tableStages } from '../../input/file-arguments.ts';
+import type { Part } from '../../delivery/contracts.ts';
+import { type Input, questionInput } from '../../input/file-arguments.ts';
 import { Selector } from '../../language/filter/selector.ts';
-import { parseFilter } from '../../language/filter/syntax.ts';
 import { type Summary, silenceNotice } from '../../questions/summary.ts';
 import type { ParseOptions } from '../../reading/formats/line-parser.ts';
-import { parseTimeRange } from '../../reading/time/instants.ts';
-import { type Call, type Values, value } from '../declaration.ts';
+import { parseTimeRange } from '../../reading/time/typed-time.ts';
+import type { Call, Values } from '../declaration.ts';
 import { isScreen, type RowsOptions, rowsSink } from '../terminal/rows.ts';
-import { eventFlags, KIND_FLAGS, rangeFlags } from './common.ts';
-import { parseFlags, parseOptions, seekFlags } from './reading.ts';
+import { KIND_FLAGS, rangeFlags } from './common.ts';
+import { filterFlag, parseOptions, readingFlags, readingOptions, seekFlags } from './reading.ts';
 
 export const summaryFlags = {
-  where: value('EXPR', 'take only the records that match this filter', parseFilter),
+  where: filterFlag('take only the records that match this filter'),
   ...rangeFlags,
   ...seekFlags,
-  ...parseFlags,
-  ...eventFlags,
+  ...readingFlags,
   ...KIND_FLAGS.summary,
 };
 
-export interface SummaryInput {
-  source: Source | undefined;
-  /** What must come before the summary. */
-  stages: Stage[];
+export interface SummaryInput extends Input {
   selector: Selector | undefined;
   parsing: ParseOptions;
   /** Whether it may go on for ever. */
   live: boolean;
 }
 
-export function summaryInput(
+/** With `lists`, a text that opens as a bare list of messages is taken line by line. */
+export async function summaryInput(
   files: readonly string[],
-  flags: Values<typeof summaryFlags>,
+  flags: Values<typeof summaryFlags> & { lists?: boolean },
   report: Report,
-): SummaryInput {
-  const { where: expression, tz: zone, raw } = flags;
+): Promise<SummaryInput> {
+  const { where: expression, tz: zone, lists } = flags;
   const range = parseTimeRange(flags.since, flags.until, zone);
   const parsing = parseOptions(flags);
-  const selector = expression || range ? new Selector({ ...parsing, expression, range }, report) : undefined;
+  const selector =
+    expression || range ? new Selector({ ...parsing, expression, range, asked: true }, report) : undefined;
   const skips = { range: flags.noSeek ? undefined : range, prefilter: selector?.prefilter };
-  const source = fileSource(files, { ...parsing, ...skips, raw, report, events: !flags.lines });
-  return {
-    source,
-    stages: tableStages(source, raw, report),
-    selector,
-    parsing,
-    live: !source && !fstatSync(0).isFile(),
-  };
+  const input = questionInput(files, { ...(await readingOptions(flags, report)), ...skips, lists });
+  return { ...input, selector, parsing, live: !input.source && !fstatSync(0).isFile() };
 }
 
 export interface SummaryOutput extends RowsOptions {
@@ -60,15 +51,20 @@ export interface SummaryOutput extends RowsOptions {
 
 export async function summaryPart(
   { flags, terminal, report }: Pick<Call<typeof summaryFlags>, 'flags' | 'terminal' | 'report'>,
-  { source, stages, live }: SummaryInput,
+  { source, decoding, stages, live }: SummaryInput,
   stage: Summary,
   { advice, ...options }: SummaryOutput,
 ): Promise<Part> {
   const silent = live && advice !== undefined && !isScreen(flags.output, terminal);
   return {
     source,
+    decoding,
     stages: [...stages, ...(silent ? [silenceNotice(advice, report)] : []), stage],
-    sink: await rowsSink(flags.output, terminal, { ...options, preview: live ? stage.preview : undefined }),
+    sink: await rowsSink(flags.output, terminal, {
+      ...options,
+      zone: flags.tz,
+      preview: live ? stage.preview : undefined,
+    }),
     confirms: advice !== undefined,
   };
 }

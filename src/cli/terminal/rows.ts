@@ -3,6 +3,7 @@
 import { Trouble } from '../../base/errors.ts';
 import { toNumber } from '../../base/number.ts';
 import { harmless } from '../../base/text.ts';
+import type { Zone } from '../../base/zone.ts';
 import type { Sink } from '../../delivery/contracts.ts';
 import { textSink, type View } from '../../delivery/standard-output.ts';
 import { Batch } from '../../records/batch.ts';
@@ -22,11 +23,15 @@ export interface Grid {
 export interface RowsOptions extends Omit<TableOptions, 'width'>, Omit<Picture, 'draw'> {
   /** The CSV header to give if there is no row. */
   columns?: readonly string[] | undefined;
+  /** The zone in which to show times. */
+  zone?: Zone | undefined;
   /** Rearranges the cells for a terminal. */
   arrange?: ((grid: Grid, width: number) => Grid) | undefined;
 }
 
 const MAX_COLUMNS = 1000;
+/** A time as logkit writes it. */
+const UTC_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
 
 export const isScreen = (output: RowsOutput, terminal: boolean): boolean =>
   terminal && (output === 'auto' || output === 'table');
@@ -37,11 +42,11 @@ export async function rowsSink(
   terminal: boolean,
   options: RowsOptions = {},
 ): Promise<Sink | undefined> {
-  if (output === 'csv') return textSink(await csvView(terminal, options.columns));
+  if (output === 'csv') return textSink(await csvView(terminal, options));
   if (output !== 'table' && !isScreen(output, terminal)) return undefined;
   const drawTable = await tableDrawer();
   const draw = (batch: Batch, width?: number) => {
-    const grid = gridOf(batch);
+    const grid = gridOf(batch, options.zone);
     const { columns, rows } = (width && options.arrange?.(grid, width)) || grid;
     return drawTable(columns, rows, width ? { ...options, width } : {});
   };
@@ -62,7 +67,7 @@ function atEnd(draw: (rows: Batch) => string): View {
 }
 
 /** Unless given, the columns are the keys of all the records, in the order met. */
-function gridOf(batch: Batch, given?: readonly string[]): Grid {
+function gridOf(batch: Batch, zone: Zone | undefined, given?: readonly string[]): Grid {
   const names = new Set<string>();
   const records: Map<string, string | undefined>[] = [];
   for (const record = new LogRecord(batch); record.next(); ) {
@@ -72,10 +77,12 @@ function gridOf(batch: Batch, given?: readonly string[]): Grid {
       throw new Trouble(`the rows have over ${MAX_COLUMNS} different keys. Use --output json.`);
   }
   const columns = given ?? [...names];
-  return { columns, rows: records.map((record) => columns.map((column) => record.get(column))) };
+  const cell = (text: string | undefined) =>
+    zone && text && UTC_TIME.test(text) && Date.parse(text) ? zone.iso(Date.parse(text)) : text;
+  return { columns, rows: records.map((record) => columns.map((column) => cell(record.get(column)))) };
 }
 
-async function csvView(terminal: boolean, emptyHeader: readonly string[] | undefined): Promise<View> {
+async function csvView(terminal: boolean, { columns: emptyHeader, zone }: RowsOptions): Promise<View> {
   const { stringify } = await import('csv-stringify/sync');
   // A spreadsheet runs a cell that starts like a formula, in full-width signs too.
   const inert = (cell = '') =>
@@ -91,7 +98,7 @@ async function csvView(terminal: boolean, emptyHeader: readonly string[] | undef
   let header: readonly string[] | undefined;
   return {
     show(batch) {
-      const { columns, rows } = gridOf(batch, header);
+      const { columns, rows } = gridOf(batch, zone, header);
       const text = csv(header ? [...rows] : [columns, ...rows]);
       header = columns;
       return text;

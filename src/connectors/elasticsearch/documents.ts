@@ -1,12 +1,13 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import type { Report } from '../../base/report.ts';
 import { excerpt } from '../../base/text.ts';
 import type { Zone } from '../../base/zone.ts';
 import type { Template } from '../../language/template.ts';
-import { Event } from '../../reading/event.ts';
+import { Event, type LogRecord } from '../../reading/event.ts';
+import { digestOf, identityOf } from '../../reading/identity.ts';
 import type { Batch } from '../../records/batch.ts';
 import { Draft } from '../../records/draft.ts';
-import type { Fields, LogRecord } from '../../records/record.ts';
+import type { Fields } from '../../records/fields.ts';
 
 const MAX_ID_BYTES = 512;
 const ZONED_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[+-]\d\d:\d\d)$/;
@@ -87,10 +88,8 @@ export class DocumentMaker {
 
   /** With no `@id`, one that is good for this run still makes our own retries harmless. */
   private idOf(record: LogRecord): string {
-    const id = record.text('@id');
-    if (id === undefined) return this.run + (this.unnamed++).toString(36);
-    const content = record.text('message') ?? record.toString();
-    return createHash('sha256').update(`${id}\0${content}`).digest('base64url').slice(0, 22);
+    const identity = identityOf(record);
+    return identity ? digestOf(identity).toString('base64url').slice(0, 22) : this.run + (this.unnamed++).toString(36);
   }
 
   private source(record: LogRecord, time: string): string {

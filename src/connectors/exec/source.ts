@@ -1,11 +1,12 @@
 import { spawn } from 'node:child_process';
 import { Alarm } from '../../base/alarm.ts';
 import { backOff } from '../../base/back-off.ts';
-import { describeExit, type Exit, emitOutput, exitOf, signalGroup, tether } from '../../base/child-process.ts';
+import { describeExit, type Exit, exitOf, signalGroup, tether } from '../../base/child-process.ts';
 import { Trouble } from '../../base/errors.ts';
 import type { Report } from '../../base/report.ts';
 import { formatDuration } from '../../base/units.ts';
 import type { Emit, Source } from '../../delivery/contracts.ts';
+import { emitOutput } from '../../delivery/feeds/program-output.ts';
 
 /** How long a command gets between SIGTERM and SIGKILL. */
 const STOP_MS = 3000;

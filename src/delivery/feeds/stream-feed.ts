@@ -1,8 +1,10 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { OutputClosed, reason, Trouble } from '../../base/errors.ts';
 import { Batch } from '../../records/batch.ts';
 import { wrapLine } from '../../records/kernels/wrap-lines.ts';
 import { LineReader, type Run } from '../../records/line-reader.ts';
 import { LogRecord } from '../../records/record.ts';
+import type { Decoding } from '../contracts.ts';
 import { LinkToSource } from '../marks/confirm-socket.ts';
 import { decodeMark, MARK_PREFIX, type Mark, recordsStartingWith } from '../marks/mark.ts';
 import { type Feed, type Flow, UnmarkedInput } from './feed.ts';
@@ -13,6 +15,10 @@ const STOP_WAIT_MS = 1500;
 /** After the source has died, how long the records already here get to reach the sink. */
 const ORPHAN_WAIT_MS = 5000;
 
+/** How long a pipe is silent before the event that is open is taken to be whole. */
+const SILENCE_MS = 400;
+const LAST_LOOK_MS = 20;
+
 const SOURCE_GONE =
   'an earlier stage of the pipeline ended without finishing. The next run resumes from the last confirmed record.';
 const NO_STATE = 'the source has no --state, so a restart will send everything again';
@@ -20,6 +26,7 @@ const NO_STATE = 'the source has no --state, so a restart will send everything a
 export interface StreamOptions {
   /** Takes every line but marks as text. */
   raw?: boolean | undefined;
+  decoding?: Decoding | undefined;
   /** True if the stream comes from a running program, and not from a file. */
   piped: boolean;
   terminal?: boolean;
@@ -30,7 +37,10 @@ export class StreamFeed implements Feed {
   private link: LinkToSource | undefined;
   private newestMark: Mark | undefined;
   private hasRecords = false;
+  /** Why the stream could not be read to its end. What came before is still passed on. */
+  private failure: Trouble | undefined;
   private unmarked: UnmarkedInput | undefined;
+  private silence: NodeJS.Timeout | undefined;
   private timers: NodeJS.Timeout[] = [];
 
   constructor(
@@ -45,23 +55,29 @@ export class StreamFeed implements Feed {
     flow.stop.addEventListener('abort', () => this.stop());
 
     for await (const chunk of this.chunks(flow)) {
+      this.hear();
       await this.take(reader.push(chunk), flow, unmarked);
+      this.awaitSilence(flow, unmarked);
       // A wrapping shell can keep the pipe open, so the last mark of a live source is the end.
       if (this.link && this.newestMark?.last) break;
     }
 
+    this.hear();
     const mark = this.newestMark;
     if (!mark) {
       await this.take(reader.end(), flow, unmarked);
+      await unmarked.write(this.options.decoding?.end() ?? Batch.empty);
       unmarked.close();
-      flow.head.end(flow.stop.aborted ? 'stopped' : 'complete');
-      return flow.outlet.drained();
+      flow.head.end(this.failure ? 'failed' : flow.stop.aborted ? 'stopped' : 'complete');
+      await flow.outlet.drained();
+      if (this.failure) throw this.failure;
+      return;
     }
     // What came after the newest mark will be read again, and an unterminated line may have been cut short.
     if (!mark.last) flow.head.mark({ ...mark, last: 'failed', seq: 0, holds: [] });
     else if (!this.link) flow.head.mark(mark);
     await flow.outlet.drained();
-    if ((mark.last ?? 'failed') === 'failed') throw new Trouble(SOURCE_GONE);
+    if ((mark.last ?? 'failed') === 'failed') throw this.failure ?? new Trouble(SOURCE_GONE);
     if (this.link && !flow.forwards && !(await this.link.saved()))
       throw new Trouble('the source could not save its position');
   }
@@ -71,6 +87,7 @@ export class StreamFeed implements Feed {
   }
 
   async close(error: unknown): Promise<unknown> {
+    this.hear();
     for (const timer of this.timers) clearTimeout(timer);
     this.unmarked?.close();
     this.stream.destroy();
@@ -81,10 +98,30 @@ export class StreamFeed implements Feed {
 
   private async *chunks(flow: Flow): AsyncIterable<Buffer> {
     try {
-      yield* this.stream;
+      yield* this.options.decoding?.unpack(this.stream) ?? this.stream;
     } catch (error) {
-      if (!flow.stop.aborted) throw new Trouble(`cannot read standard input: ${reason(error)}`);
+      if (!flow.stop.aborted) this.failure = new Trouble(`cannot read standard input: ${reason(error)}`);
     }
+  }
+
+  private hear(): void {
+    clearTimeout(this.silence);
+    this.silence = undefined;
+  }
+
+  private awaitSilence(flow: Flow, unmarked: UnmarkedInput): void {
+    const { decoding, piped } = this.options;
+    if (!piped || !decoding?.holds) return;
+    // On a busy machine the time can be up while more input waits unread, so that gets its turn first.
+    const silence = setTimeout(async () => {
+      await sleep(LAST_LOOK_MS);
+      try {
+        if (this.silence === silence) await unmarked.write(decoding.pause());
+      } catch (error) {
+        flow.fail(error);
+      }
+    }, SILENCE_MS);
+    this.silence = silence;
   }
 
   private stop(): void {
@@ -94,25 +131,28 @@ export class StreamFeed implements Feed {
   }
 
   private async take(runs: Run[], flow: Flow, unmarked: UnmarkedInput): Promise<void> {
-    let records: Batch[] = [];
+    const { raw, decoding } = this.options;
+    let records: Run[] = [];
     const write = async () => {
+      const batches = decoding?.push(records) ?? records.map(({ batch }) => batch);
       // Text and records that alternate make many small runs; the two halves of a chunk are not worth copying.
-      for (const batch of records.length > 2 ? [Batch.concat(records)] : records) await unmarked.write(batch);
+      for (const batch of batches.length > 2 ? [Batch.concat(batches)] : batches) await unmarked.write(batch);
       records = [];
     };
     for (const run of runs) {
       for (const piece of run.text ? [run.batch] : splitAtMarks(run.batch)) {
         if (piece instanceof Batch) {
           if (!this.hasRecords) this.noteFirst(piece, flow);
-          records.push(this.options.raw && !run.text ? asText(piece) : piece);
+          records.push(raw && !run.text ? { batch: asText(piece), text: true } : { batch: piece, text: run.text });
           continue;
         }
         const mark = await this.recognise(piece, flow);
         if (!mark) {
-          records.push(Batch.of([wrapLine(piece)]));
+          records.push({ batch: Batch.of([wrapLine(piece)]), text: true });
           continue;
         }
         await write();
+        if (decoding?.holds) await unmarked.write(decoding.end());
         unmarked.close();
         this.newestMark = mark;
         // With no source to vouch for it, a last mark counts only if nothing follows.

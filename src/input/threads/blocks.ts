@@ -1,24 +1,16 @@
 // Cuts large files into blocks of whole events, and reduces a block to the fields that a question needs.
 
-import { resolve } from 'node:path';
 import type { Report } from '../../base/report.ts';
-import { KiB } from '../../base/units.ts';
 import { Zone } from '../../base/zone.ts';
-import { streamName } from '../../connectors/files/fingerprint.ts';
-import { whyNotText } from '../../connectors/files/line-cutter.ts';
-import { FieldWatch, Selector } from '../../language/filter/selector.ts';
-import { type Expression, fieldsOf } from '../../language/filter/syntax.ts';
-import { ChosenEvents } from '../../questions/chosen-events.ts';
-import { isCsvName, opensWithHeader } from '../../reading/decode/csv.ts';
-import { TextStages } from '../../reading/decode/decoder.ts';
+import { Selector } from '../../language/filter/selector.ts';
+import type { Expression } from '../../language/filter/syntax.ts';
+import { type DecodeOptions, isQuestion } from '../../reading/decode/decoder.ts';
+import { whyNotText } from '../../reading/decode/not-text.ts';
 import { Event } from '../../reading/event.ts';
 import { nextEventStart } from '../../reading/events/detect.ts';
-import { mergeStages } from '../../reading/events/stages.ts';
 import { Batch } from '../../records/batch.ts';
-import { originLabel } from '../../records/kernels/wrap-lines.ts';
-import { CHUNK } from '../file-arguments.ts';
 import { InputBytes } from '../input-bytes.ts';
-import { PrefilteredReader } from '../prefiltered-reader.ts';
+import { CHUNK, FileReading, HEAD, isSkippable } from '../read-file.ts';
 
 /** What is asked of the files. It has nothing to do with time, since reading a time depends on the lines before. */
 export interface Question {
@@ -33,21 +25,18 @@ export interface Block {
   path: string;
   /** Which file the path named when it was cut. */
   key: string;
-  stream: string;
   start: number;
   end: number;
 }
 
-const HEAD = 16 * KiB;
-
 /** Undefined unless the file is plain and its events can be told apart from anywhere. */
-export async function blocksOf(path: string, size: number): Promise<Block[] | undefined> {
-  const input = await InputBytes.open(path, CHUNK);
+export async function blocksOf(path: string, size: number, options: DecodeOptions): Promise<Block[] | undefined> {
+  const input = await InputBytes.open(path, CHUNK, isQuestion(options));
   try {
     const { key } = input;
-    if (key === undefined || !input.isPlainFile || isCsvName(path)) return undefined;
+    if (key === undefined || !input.isPlainFile) return undefined;
     const head = input.at(0, HEAD);
-    if (whyNotText(head) || opensWithHeader(head.toString()) || nextEventStart(head.toString('latin1'), 0) !== 0)
+    if (whyNotText(head) || !isSkippable(path, head, options) || nextEventStart(head.toString('latin1'), 0) !== 0)
       return undefined;
     const starts = [0];
     const eventAfter = (offset: number, within: number) => {
@@ -60,8 +49,7 @@ export async function blocksOf(path: string, size: number): Promise<Block[] | un
       if (next === undefined) return undefined;
       starts.push(offset + next);
     }
-    const stream = streamName(key, head);
-    return starts.map((start, at) => ({ path, key, stream, start, end: starts[at + 1] ?? input.size }));
+    return starts.map((start, at) => ({ path, key, start, end: starts[at + 1] ?? input.size }));
   } finally {
     await input.close();
   }
@@ -70,8 +58,7 @@ export async function blocksOf(path: string, size: number): Promise<Block[] | un
 /** Gives the events of a block that match a question's filter. */
 export class BlockReader {
   readonly selector: Selector | undefined;
-  private readonly chosen: ChosenEvents;
-  private readonly watch: FieldWatch;
+  private readonly event: Event;
   private readonly keys: string[];
   private readonly room = Buffer.allocUnsafeSlow(2 * CHUNK);
 
@@ -83,56 +70,57 @@ export class BlockReader {
   ) {
     const { expression, separator, fields } = question;
     const parsing = { zone: Zone.utc, separator };
-    this.selector = expression && new Selector({ ...parsing, expression }, report);
-    this.chosen = new ChosenEvents({ selector: this.selector, parsing }, [], report);
-    this.watch = new FieldWatch(expression ? fieldsOf(expression) : [], report, new Event(parsing, report));
+    this.selector = expression && new Selector({ ...parsing, expression, asked: true }, report);
+    this.event = new Event(parsing, report);
     this.keys = fields.map((field, at) => `${at > 0 ? ',' : ''}${JSON.stringify(field)}:`);
   }
 
-  /** Whether it has met every field that the filter names. */
-  get isSatisfied(): boolean {
-    return this.watch.isSatisfied;
-  }
-
-  async read({ path, key, stream, start, end }: Block): Promise<Batch[]> {
+  async read({ path, key, start, end }: Block): Promise<Batch[]> {
     const { report, question, selector } = this;
     const { raw, events } = question;
-    const reading = { name: path, report, raw, label: originLabel('file', resolve(path), stream), offset: start };
-    const reader = new PrefilteredReader(reading, events, () => selector?.prefilter());
-    const text = new TextStages(events ? mergeStages({}, report) : []);
+    const options = {
+      report,
+      raw,
+      events,
+      csv: false as const,
+      zone: Zone.utc,
+      prefilter: () => selector?.prefilter(),
+    };
     const batches: Batch[] = [];
-    const take = (found: Iterable<Batch>) => {
+    const take = (found: Batch[]) => {
       for (const batch of found) if (!batch.isEmpty) batches.push(this.reduce(batch));
     };
     const input = await InputBytes.open(path, CHUNK);
     try {
       if (input.key !== key) throw new Error('it was replaced while being read; try again');
+      const reading = new FileReading(path, input, input.at(0, HEAD), options, { start, end });
       // The first chunk is never prefiltered, so it is a small one.
       const head = input.at(start, Math.min(HEAD, end - start));
-      take(text.push(reader.push(head)));
-      for await (const chunk of input.chunks(start + head.length, end, this.room)) take(text.push(reader.push(chunk)));
+      take(reading.push(head));
+      for await (const chunk of input.chunks(start + head.length, end, this.room)) take(reading.push(chunk));
+      take(reading.end());
     } finally {
       await input.close();
     }
-    take([...text.push(reader.end()), text.flush()]);
     return batches;
   }
 
   /** An event that lacks a field stays whole, so that a mistyped name still gets its hint. */
   private reduce(batch: Batch): Batch {
-    if (this.whole && !this.selector) return batch;
-    const { fields } = this.question;
+    const { selector, question } = this;
+    const { fields } = question;
+    if (this.whole && !selector) return batch;
     let lines = '';
-    this.watch.see(batch);
-    this.chosen.visit(batch, (event) => {
+    const add = (event: Event) => {
       let line: string | undefined = '{';
       for (let at = 0; line !== undefined && at < fields.length; at++) {
         const json = event.json(fields[at]!);
         line = json === undefined || json === 'null' ? undefined : line + this.keys[at] + json;
       }
       lines += line === undefined ? `${event.record}\n` : `${line}}\n`;
-      return true;
-    });
+    };
+    if (selector) selector.eachMatch(batch, add);
+    else for (const event = this.event.open(batch); event.next(); ) add(event);
     return new Batch(Buffer.from(lines));
   }
 }

@@ -2,22 +2,15 @@
 
 import { parentPort, workerData } from 'node:worker_threads';
 import { reason } from '../../base/errors.ts';
-import { Report } from '../../base/report.ts';
+import { RelayedReport } from '../../base/report.ts';
 import { Batch } from '../../records/batch.ts';
 import { BlockQueue } from './block-queue.ts';
 import { BlockReader } from './blocks.ts';
 import type { Assignment, Outcome } from './threaded-source.ts';
 
-class KeptReport extends Report {
-  readonly warnings: string[] = [];
-
-  override warn(message: string): void {
-    this.warnings.push(message);
-  }
-}
-
 async function work({ question, blocks, cells }: Assignment): Promise<void> {
-  const report = new KeptReport('');
+  const warnings: string[] = [];
+  const report = new RelayedReport((warning) => warnings.push(warning));
   const reader = new BlockReader(question, report);
   for (const queue = new BlockQueue(cells); ; ) {
     const number = queue.claimOrWait();
@@ -25,7 +18,7 @@ async function work({ question, blocks, cells }: Assignment): Promise<void> {
       (batches) => ({ bytes: Batch.concat(batches).bytes }),
       (error) => ({ failure: reason(error) }),
     );
-    const said = { warnings: report.warnings.splice(0), status: report.status, satisfied: reader.isSatisfied };
+    const said = { warnings: warnings.splice(0), status: report.status, sightings: reader.selector?.watch.sightings };
     parentPort!.postMessage({ number, ...result, ...said } satisfies Outcome);
   }
 }

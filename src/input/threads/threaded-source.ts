@@ -6,6 +6,7 @@ import { packagePath } from '../../base/paths.ts';
 import type { Report } from '../../base/report.ts';
 import { MiB } from '../../base/units.ts';
 import type { Emit, Source } from '../../delivery/contracts.ts';
+import type { Sightings } from '../../language/field-watch.ts';
 import { fieldsOf } from '../../language/filter/syntax.ts';
 import { Batch } from '../../records/batch.ts';
 import { ReadProgress } from '../progress.ts';
@@ -24,7 +25,7 @@ export interface Outcome {
   failure?: string;
   warnings: string[];
   status: number;
-  satisfied: boolean;
+  sightings: Sightings | undefined;
 }
 
 export interface ThreadOptions {
@@ -39,6 +40,8 @@ const BLOCK_SIZE = 4 * MiB;
 const BLOCKS_A_THREAD = 16;
 /** How many blocks a thread may be ahead of the one that is due. */
 const AHEAD = 2;
+/** Fields that would be read otherwise from an event that is cut down to them. */
+const NEEDS_ITS_RECORD = /^(?:time|message|msg|_.*)$/;
 
 /**
  * The events of large files that match a question's filter, in order, with no more of each than it needs. Undefined
@@ -50,7 +53,8 @@ export async function threadedSource(
   { threads, report, blockSize = BLOCK_SIZE }: ThreadOptions,
 ): Promise<Source | undefined> {
   const { expression, fields } = question;
-  if ([...fields, ...(expression ? fieldsOf(expression) : [])].includes('time')) return undefined;
+  if (fields.some((field) => NEEDS_ITS_RECORD.test(field))) return undefined;
+  if (expression && fieldsOf(expression).some((field) => /^_*time$/.test(field))) return undefined;
   const blocks: Block[] = [];
   try {
     const files = paths.map((path) => statSync(path));
@@ -58,7 +62,7 @@ export async function threadedSource(
     threads = Math.min(threads, Math.floor(size / blockSize / BLOCKS_A_THREAD));
     if (threads < 2 || !files.every((file) => file.isFile())) return undefined;
     for (const path of paths) {
-      const more = await blocksOf(path, blockSize);
+      const more = await blocksOf(path, blockSize, { ...question, report });
       if (!more) return undefined;
       for (const block of more) blocks.push(block);
     }
@@ -81,15 +85,16 @@ async function readBlocks(
   const progress = ReadProgress.of([...new Set(blocks.map(({ path }) => path))]);
   const [queue, arrived, done] = [new BlockQueue(), new Alarm(), new Map<number, Batch[]>()];
   let trouble: Trouble | undefined;
-  let satisfied = false;
   const fail = (number: number, why: string) => {
     trouble ??= new Trouble(`cannot read ${blocks[number]!.path}: ${why}`);
     return [];
   };
-  const receive = ({ number, bytes, failure, warnings, status, ...outcome }: Outcome) => {
+  const receive = ({ number, bytes, failure, warnings, status, sightings }: Outcome) => {
     for (const warning of warnings) report.warnOnce(warning);
     if (status !== 0) report.status = 1;
-    satisfied ||= outcome.satisfied;
+    if (sightings) reader.selector!.watch.absorb(sightings);
+    if (reader.selector && bytes?.length) reader.selector.matched = true;
+    report.count('blocks read by other threads');
     done.set(
       number,
       bytes ? [new Batch(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length))] : fail(number, failure!),
@@ -109,7 +114,7 @@ async function readBlocks(
       queue.allow(Math.min(blocks.length, due + AHEAD * threads));
       const batches = done.get(due);
       if (batches) {
-        for (const batch of batches) await emit(batch);
+        for (const batch of batches) await emit(batch.from({ file: blocks[due]!.path }));
         progress?.reached(blocks[due]!.path, blocks[due]!.end);
         done.delete(due++);
         continue;
@@ -124,5 +129,5 @@ async function readBlocks(
     for (const worker of workers) void worker.terminate();
   }
   if (trouble) throw trouble;
-  if (!satisfied) reader.selector?.finish();
+  reader.selector?.finish();
 }

@@ -1,23 +1,13 @@
-import { toNumber } from '../../base/number.ts';
 import { compileRegex, mayBacktrack } from '../../base/regex.ts';
 import { escapeRegex } from '../../base/text.ts';
-import { Zone } from '../../base/zone.ts';
-import { normalLevel, severity } from '../../reading/levels.ts';
-import { parseInstant } from '../../reading/time/instants.ts';
-import type { Fields } from '../../records/record.ts';
+import { type CompareOptions, orderAgainst } from '../../reading/value/compare.ts';
+import { type Fields, membersOf, textOf } from '../../records/fields.ts';
 import { type Comparison, type Expression, nodesOf } from './syntax.ts';
 
 export type Predicate = (fields: Fields) => boolean;
 
-export interface EvaluateOptions {
-  /** For `=` and `~`. Bare words ignore case anyway. */
-  ignoreCase?: boolean;
-  /** Of times that name none. */
-  zone?: Zone;
-}
-
 /** The one evaluator of the filter language. A test of an absent or null field is false. */
-export function compileFilter(node: Expression, options: EvaluateOptions = {}): Predicate {
+export function compileFilter(node: Expression, options: CompareOptions = {}): Predicate {
   switch (node.kind) {
     case 'and':
     case 'or': {
@@ -43,8 +33,11 @@ export function compileFilter(node: Expression, options: EvaluateOptions = {}): 
       const regex = compileRegex(node.pattern, options.ignoreCase ? 'i' : '');
       return onField(node.field, (text) => regex.test(text));
     }
-    case 'compare':
-      return onField(node.field, comparer(node, options));
+    case 'compare': {
+      const holds = HOLDS[node.operator];
+      const order = orderAgainst({ ...node, equality: node.operator === '=' }, options);
+      return onField(node.field, (text) => holds(order(text)));
+    }
   }
 }
 
@@ -55,10 +48,14 @@ export function riskyPatterns(expression: Expression): string[] {
   );
 }
 
+/** A list passes if it does as a whole, or if one of its members does. */
 function onField(field: string, test: (text: string) => boolean): Predicate {
+  const passes = (text: string | undefined) => text !== undefined && test(text);
   return (fields) => {
     const text = fields.text(field);
-    return text !== undefined && test(text);
+    if (text === undefined) return false;
+    if (test(text)) return true;
+    return text.startsWith('[') && fields.json(field) === text && membersOf(text).map(textOf).some(passes);
   };
 }
 
@@ -70,37 +67,3 @@ const HOLDS: Record<Comparison, (order: number) => boolean> = {
   '>': (order) => order > 0,
   '>=': (order) => order >= 0,
 };
-
-const INTEGER = /^-?\d+$/;
-const PADDED = /^0\d/;
-
-function comparer(node: Expression & { kind: 'compare' }, { ignoreCase, zone = Zone.local }: EvaluateOptions) {
-  const { field, operator, value, quoted } = node;
-  const holds = HOLDS[operator];
-  const by = (measure: (text: string) => number | undefined) => {
-    const wanted = measure(value);
-    return wanted === undefined ? undefined : (text: string) => holds((measure(text) ?? Number.NaN) - wanted);
-  };
-
-  const level = normalLevel(value);
-  if (field === 'level' && operator === '=') return (text: string) => text === level || normalLevel(text) === level;
-  const special =
-    field === 'level' ? by(severity) : field === 'time' ? by((text) => parseInstant(text, zone)) : undefined;
-  if (special) return special;
-
-  // 007 and 7 are different ids, and so are two that differ only past a double's precision.
-  const numeric = operator === '=' && (quoted || PADDED.test(value)) ? undefined : by(toNumber);
-  if (numeric && INTEGER.test(value) && !Number.isSafeInteger(Number(value))) {
-    const wanted = BigInt(value);
-    return (text: string) =>
-      text.length < 400 && INTEGER.test(text) ? holds(Number(BigInt(text) - wanted)) : numeric(text);
-  }
-  if (numeric)
-    return operator === '=' ? (text: string) => text === value || (!PADDED.test(text) && numeric(text)) : numeric;
-
-  const wanted = ignoreCase ? value.toLowerCase() : value;
-  return (text: string) => {
-    const folded = ignoreCase ? text.toLowerCase() : text;
-    return holds(folded === wanted ? 0 : folded < wanted ? -1 : 1);
-  };
-}

@@ -1,16 +1,17 @@
-import { nearest } from '../../base/nearest.ts';
-import { forEachGuarded, REGEX_LIMIT_MS } from '../../base/regex.ts';
+import { isatty } from 'node:tty';
+import { forEachGuarded } from '../../base/regex.ts';
 import type { Report } from '../../base/report.ts';
-import { detached, plural } from '../../base/text.ts';
+import { plural } from '../../base/text.ts';
 import { Zone } from '../../base/zone.ts';
-import { Event } from '../../reading/event.ts';
+import { Event, LOGGED } from '../../reading/event.ts';
 import type { ParseOptions } from '../../reading/formats/line-parser.ts';
 import type { TimeRange } from '../../reading/time/instants.ts';
 import type { Batch } from '../../records/batch.ts';
 import type { SignSearch } from '../../records/kernels/sign-search.ts';
-import { LogRecord } from '../../records/record.ts';
+import { FieldWatch } from '../field-watch.ts';
 import { prefilterFor } from '../prefilter.ts';
-import { compileFilter, type EvaluateOptions, type Predicate, riskyPatterns } from './evaluate.ts';
+import { compileFilter, type Predicate, riskyPatterns } from './evaluate.ts';
+import { adviceFor, spelledOut } from './reading-back.ts';
 import { type Expression, fieldsOf } from './syntax.ts';
 
 export const MISS = 0;
@@ -18,16 +19,22 @@ export const HIT = 1;
 /** A regular expression ran out of time, so it is not known whether the record matches. */
 export const STUCK = 2;
 
-export interface Selection extends EvaluateOptions, Omit<ParseOptions, 'zone'> {
+export interface Selection extends Partial<ParseOptions> {
   expression?: Expression | undefined;
   range?: TimeRange | undefined;
+  /** For `=` and `~`. Bare words ignore case anyway. */
+  ignoreCase?: boolean | undefined;
+  /** Set by a question, whose user should hear how it was read if nothing matches. */
+  asked?: boolean | undefined;
 }
 
 /** Judges the records of a batch by a filter and a range of time. */
 export class Selector {
+  readonly watch: FieldWatch;
+  /** Whether any record has passed. */
+  matched = false;
   private readonly matches: Predicate;
   private readonly risky: string[];
-  private readonly watch: FieldWatch;
   private readonly cursor: Event;
   private search: { prefilter: SignSearch | undefined } | undefined;
   private timeless = 0;
@@ -37,30 +44,32 @@ export class Selector {
     private readonly report: Report,
   ) {
     const { expression } = selection;
-    this.matches = expression ? compileFilter(expression, selection) : () => true;
+    this.matches = expression ? compileFilter(expression, { ...selection, report }) : () => true;
     this.risky = [...(expression ? riskyPatterns(expression) : []), ...(selection.own ? [selection.own.source] : [])];
 
     this.cursor = new Event({ ...selection, zone: selection.zone ?? Zone.local }, report);
-    this.watch = new FieldWatch(expression ? fieldsOf(expression) : [], report);
+    this.watch = new FieldWatch(expression ? fieldsOf(expression).filter((field) => field !== LOGGED) : [], report);
   }
 
   /** For `fileSource`. It lets everything through until each field has been seen, so that the hints stay true. */
   readonly prefilter = (): SignSearch | undefined => {
-    const { expression, own } = this.selection;
+    const { expression, own, separator } = this.selection;
     // A layout can cut a value out of the middle of a word, where no sign would be seen.
     if (!expression || own || !this.watch.isSatisfied) return undefined;
-    this.search ??= { prefilter: prefilterFor(expression) };
+    this.search ??= { prefilter: prefilterFor(expression, separator) };
     return this.search.prefilter;
   };
 
-  /** Whether one record could take too long, so that only `judge` may be used. */
+  /** Whether one record could take too long, so that each must be judged under a time limit. */
   get isRisky(): boolean {
     return this.risky.length > 0;
   }
 
   /** Judges the records of a batch one at a time, and hands on each match with all that has been parsed of it. */
   eachMatch(batch: Batch, take: (event: Event) => void): void {
-    for (const record = this.cursor.open(batch); record.next(); ) if (this.accepts(record)) take(record);
+    const verdicts = this.isRisky ? this.judge(batch) : undefined;
+    for (const event = this.cursor.open(batch); event.next(); )
+      if (verdicts ? verdicts[event.number] !== MISS : this.accepts(event)) take(event);
   }
 
   /** For each record, `MISS`, `HIT` or `STUCK`. */
@@ -77,10 +86,8 @@ export class Selector {
     }
     forEachGuarded(verdicts.length, judgeOne, (number) => {
       verdicts[number] = STUCK;
-      const patterns = this.risky.map((pattern) => `'${pattern}'`).join(' or ');
-      this.report.alert(
-        `stopped ${patterns} after ${REGEX_LIMIT_MS} ms on one record, which is kept. Remove nested repeats such as (a+)*.`,
-      );
+      this.matched = true;
+      this.report.runaway(this.risky, 'is kept');
     });
     return verdicts;
   }
@@ -90,11 +97,28 @@ export class Selector {
     this.watch.finish();
     if (this.timeless > 0)
       this.report.warn(`left out ${plural(this.timeless, 'record')} with no time to hold against --since or --until`);
+    else if (this.selection.asked && !this.matched && !this.watch.missesAField) this.readBack();
+  }
+
+  /**
+   * A cron job's stderr is mailed, so away from a terminal this is said only of a filter that can be misread,
+   * or of one with several terms that was asked of files.
+   */
+  private readBack(): void {
+    const { expression, range, zone = Zone.local } = this.selection;
+    const advice = expression && adviceFor(expression);
+    const ofFiles = [...this.watch.sightings.unseen.keys()].some(Boolean);
+    if (!advice && !isatty(2) && !(ofFiles && expression && 'terms' in expression)) return;
+    const edge = (word: string, time = Number.NaN) => (Number.isFinite(time) ? [`${word} ${zone.iso(time)}`] : []);
+    const parts = [expression ? spelledOut(expression) : [], edge('from', range?.since), edge('before', range?.until)];
+    this.report.warn(`nothing matches ${parts.flat().join(', ')}${advice ? `. ${advice}` : ''}`);
   }
 
   private accepts(record: Event): boolean {
     this.watch.look(record);
-    return this.matches(record) && this.inRange(record);
+    const accepted = this.matches(record) && this.inRange(record);
+    this.matched ||= accepted;
+    return accepted;
   }
 
   private inRange(record: Event): boolean {
@@ -103,52 +127,5 @@ export class Selector {
     const time = record.time();
     if (time === undefined) this.timeless++;
     return time !== undefined && time >= range.since && time < range.until;
-  }
-}
-
-const MAX_NAMES = 500;
-
-/** Notices fields that no record has, which usually means a mistyped name. */
-export class FieldWatch {
-  private unseen: string[];
-  private readonly names = new Set<string>();
-
-  /** With a `cursor`, which `see` opens and moves, the fields that can be read from a message count too. */
-  constructor(
-    fields: readonly string[],
-    private readonly report: Report,
-    private readonly cursor?: Event,
-  ) {
-    this.unseen = [...new Set(fields)];
-  }
-
-  get isSatisfied(): boolean {
-    return this.unseen.length === 0;
-  }
-
-  see(batch: Batch): void {
-    if (this.isSatisfied) return;
-    for (const record = this.cursor?.open(batch) ?? new LogRecord(batch); !this.isSatisfied && record.next(); )
-      this.look(record);
-  }
-
-  /** Like `see`, for one record that is being read anyway. */
-  look(record: LogRecord | Event): void {
-    if (this.isSatisfied) return;
-    this.unseen = this.unseen.filter((field) => record.json(field) === undefined);
-    if (record.number < 10 && this.names.size < MAX_NAMES)
-      for (const key of record.keys()) this.names.add(detached(key));
-  }
-
-  finish(): void {
-    if (this.names.size === 0) return;
-    for (const field of this.unseen) {
-      const near = nearest(field, this.names);
-      const hint =
-        near.length > 0
-          ? `Did you mean ${near.join(' or ')}?`
-          : `There are: ${[...this.names].slice(0, 20).join(', ')}.`;
-      this.report.warn(`no record has the field '${field}'. ${hint}`);
-    }
   }
 }

@@ -1,6 +1,9 @@
 import { reason, Trouble } from '../../base/errors.ts';
+import { toNumber } from '../../base/number.ts';
 import { compileRegex } from '../../base/regex.ts';
+import { Zone } from '../../base/zone.ts';
 import { severity } from '../../reading/levels.ts';
+import { parseTime } from '../../reading/time/typed-time.ts';
 
 export type Comparison = '=' | '<' | '<=' | '>' | '>=';
 
@@ -36,6 +39,11 @@ export class FilterError extends Trouble {
 export function parseFilter(source: string): Expression {
   if (source.length > MAX_LENGTH) throw new Trouble(`a filter can have at most ${MAX_LENGTH} characters`);
   return new FilterParser(source).whole();
+}
+
+/** The filter that holds where all of these do; undefined if there are none. */
+export function allOf(terms: Expression[]): Expression | undefined {
+  return terms.length > 1 ? { kind: 'and', terms } : terms[0];
 }
 
 /** Every node of a filter. */
@@ -145,6 +153,13 @@ class FilterParser {
         start,
         this.at,
       );
+    }
+    if (field === 'time' && operator !== '=' && toNumber(text) === undefined) {
+      try {
+        parseTime(text, Zone.utc);
+      } catch (error) {
+        this.fail(reason(error), start, this.at);
+      }
     }
     return { kind: 'compare', field, operator, value: text, quoted };
   }

@@ -8,8 +8,9 @@ const ADVICE = [
   [/./, 'Write it as a module for logkit map, and import again with --map CLASS=MODULE.'],
 ] as const;
 
+/** An interceptor sees an event's headers, and never its body. */
 const preserving = (interceptor: Component, usual: boolean) =>
-  toggled('preserve-existing', interceptor.flag('preserveExisting', usual));
+  toggled('preserve-existing --own-fields', interceptor.flag('preserveExisting', usual));
 
 function timestamp(interceptor: Component, flow: Flow): Step[] {
   const key = header(interceptor, flow, interceptor.get('headerName', 'header') ?? 'timestamp');
@@ -32,7 +33,7 @@ function host(interceptor: Component, flow: Flow): Step[] {
     ipKey ? option('ip-key', ipKey) : '--no-ip',
     nameKey ? [...option('hostname-key', nameKey), '--fqdn'] : '--no-hostname',
   ];
-  return [step('annotate-host', ...flags, preserving(interceptor, false))];
+  return [step('annotate-host', ...flags, toggled('preserve-existing', interceptor.flag('preserveExisting', false)))];
 }
 
 function constant(interceptor: Component, flow: Flow): Step[] {

@@ -142,7 +142,7 @@ export function kafkaSink(sink: Component, flow: Flow): Step[] {
   if (!chosen) return [producer(sink, topic, has('key'))];
   if (isTopicName(topic)) return [producer(sink, `{${chooser}|${topic}}`, has('key'))];
   return [
-    step('annotate', '--preserve-existing', option('set', `${chooser}=${topic}`)),
+    step('annotate', '--preserve-existing --own-fields', option('set', `${chooser}=${topic}`)),
     producer(sink, `{${chooser}}`, has('key')),
   ];
 }

@@ -80,7 +80,7 @@ async function build(steps: Step[], lists: readonly (readonly string[])[], parts
       await close(part);
       if (composition.source || composition.sink)
         throw new Trouble(`${command.name} writes its own output, so nothing can follow it here`);
-      const source = helperSource(lists.slice(0, index + 1), next.raw, composition.report);
+      const source = helperSource(lists.slice(0, index + 1), next, composition.report);
       parts.unshift(next.source ? { source, sink: { write() {}, async flush() {} } } : { source });
       return;
     }

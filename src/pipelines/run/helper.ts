@@ -1,9 +1,10 @@
 import { spawn } from 'node:child_process';
-import { describeExit, emitOutput, exitOf } from '../../base/child-process.ts';
+import { describeExit, exitOf } from '../../base/child-process.ts';
 import { Trouble } from '../../base/errors.ts';
 import { packagePath } from '../../base/paths.ts';
 import type { Report } from '../../base/report.ts';
-import type { Source } from '../../delivery/contracts.ts';
+import type { Part, Source } from '../../delivery/contracts.ts';
+import { emitOutput } from '../../delivery/feeds/program-output.ts';
 
 const quoted = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
 
@@ -11,7 +12,7 @@ const quoted = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
  * Runs commands in a second process and reads what they print. Text that a command writes to its standard output can
  * reach the next command in no other way.
  */
-export function helperSource(lists: readonly (readonly string[])[], raw: boolean | undefined, report: Report): Source {
+export function helperSource(lists: readonly (readonly string[])[], { raw, decoding }: Part, report: Report): Source {
   const pipeline = lists.map((words) => words.map(quoted).join(' ')).join(' | ');
   return {
     async run(emit, stop) {
@@ -21,7 +22,7 @@ export function helperSource(lists: readonly (readonly string[])[], raw: boolean
       const exited = exitOf(child, process.execPath);
       const release = () => child.connected && child.disconnect();
       stop.addEventListener('abort', release);
-      await emitOutput(child.stdout!, { name: 'the pipeline', report, raw }, emit).finally(release);
+      await emitOutput(child.stdout!, { name: 'the pipeline', report, raw, decoding }, emit).finally(release);
       const exit = await exited;
       if (exit === 1) report.status = 1;
       else if (exit !== 0 && !stop.aborted) throw new Trouble(`${lists.at(-1)![0]} ${describeExit(exit)}`);

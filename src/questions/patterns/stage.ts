@@ -23,7 +23,7 @@ export interface PatternsStage extends Summary {
 
 export function messageOf(event: Event, field: string | undefined): string | undefined {
   if (field !== undefined) return event.text(field);
-  return event.text('message') ?? event.record.toString();
+  return event.message() ?? event.logged() ?? event.record.toString();
 }
 
 export function chosenFor({ field, ...reading }: PatternsOptions, report: Report): ChosenEvents {

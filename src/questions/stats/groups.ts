@@ -1,10 +1,11 @@
 import { Trouble } from '../../base/errors.ts';
-import { toNumber } from '../../base/number.ts';
 import type { Report } from '../../base/report.ts';
 import { detached, plural } from '../../base/text.ts';
 import { formatSize } from '../../base/units.ts';
-import { Gauge } from '../../reading/value.ts';
-import type { Fields } from '../../records/record.ts';
+import type { Zone } from '../../base/zone.ts';
+import { compareRanks, rankOf, sameness } from '../../reading/value/group.ts';
+import { Gauge } from '../../reading/value/sum.ts';
+import { type Fields, textOf } from '../../records/fields.ts';
 import type { Budget } from './budget.ts';
 import { Distinct, EXACT_DISTINCT } from './distinct.ts';
 import { Distribution } from './distribution.ts';
@@ -20,10 +21,11 @@ export interface GroupOptions {
   /** For all open windows together. */
   maxGroups: number;
   maxMemory: number;
+  zone?: Zone;
 }
 
 interface Group {
-  /** The JSON of each `by` field, a line each. */
+  /** The JSON of each `by` field, a line each. Of several spellings it is the shortest. */
   key: string;
   count: number;
   distributions: readonly Distribution[];
@@ -74,14 +76,14 @@ export class Grouper {
       ({ sum, count }) => sum / count,
       ...percentiles.map((percent) => (values: Distribution) => values.percentile(percent)),
     ];
-    this.gauges = of.map((field) => new Gauge(field, report));
+    this.gauges = of.map((field) => new Gauge(field, report, options.zone));
     this.cells = [
       ...by.map((_, at) => (group: Group) => (by.length === 1 ? group.key : group.key.split('\n')[at]!)),
       (group) => String(group.count),
       ...of.flatMap((_, at) =>
-        figures.map((figure) => (group: Group) => {
+        figures.map((figure, kind) => (group: Group) => {
           const values = group.distributions[at]!;
-          return values.count === 0 ? 'null' : rounded(figure(values));
+          return values.count === 0 ? 'null' : this.gauges[at]!.json(figure(values), kind === 0);
         }),
       ),
       ...distinct.map((field, at) => (group: Group) => {
@@ -102,17 +104,25 @@ export class Grouper {
     const { by, distinct } = this.options;
     const { gauges } = this;
     const before = groups.bytes;
-    let key = by.length > 0 ? (fields.json(by[0]!) ?? 'null') : '';
-    for (let at = 1; at < by.length; at++) key += `\n${fields.json(by[at]!) ?? 'null'}`;
-    const group = groups.byKey.get(key) ?? this.admit(groups, key);
+    let written = '';
+    let key = '';
+    for (let at = 0; at < by.length; at++) {
+      const json = fields.json(by[at]!) ?? 'null';
+      const same = sameness(json);
+      const alike = same === json && key === written;
+      written = at === 0 ? json : `${written}\n${json}`;
+      key = alike ? written : at === 0 ? same : `${key}\n${same}`;
+    }
+    const group = groups.byKey.get(key) ?? this.admit(groups, key, written);
+    if (written.length < group.key.length && group !== groups.overflow) group.key = detached(written);
     group.count++;
     for (let at = 0; at < gauges.length; at++) {
       const number = gauges[at]!.read(fields.text(gauges[at]!.field));
       if (!Number.isNaN(number)) group.distributions[at]!.add(number);
     }
     for (let at = 0; at < distinct.length; at++) {
-      const text = fields.text(distinct[at]!);
-      if (text !== undefined) group.distincts[at]!.add(text);
+      const json = fields.json(distinct[at]!) ?? 'null';
+      if (json !== 'null') group.distincts[at]!.add(sameness(json));
     }
     this.used.bytes += groups.bytes - before;
   }
@@ -139,8 +149,8 @@ export class Grouper {
     const column = columnsOf(this.options).lastIndexOf(sort);
     const direction = column < by.length ? 1 : -1;
     return all
-      .map((group) => ({ group, rank: rankOf(this.cells[column]!(group)) }))
-      .sort((a, b) => compare(a.rank, b.rank, direction) || (a.group.key < b.group.key ? -1 : 1))
+      .map((group) => ({ group, rank: rankOf(sort, textOf(this.cells[column]!(group))) }))
+      .sort((a, b) => compareRanks(a.rank, b.rank, direction) || (a.group.key < b.group.key ? -1 : 1))
       .slice(0, Math.min(top, most))
       .map(({ group }) => `{${lead}${this.cells.map((cell, at) => `${this.names[at]}:${cell(group)}`).join()}}`);
   }
@@ -149,15 +159,12 @@ export class Grouper {
     for (const gauge of this.gauges) gauge.finish();
   }
 
-  private admit(groups: Groups, written: string): Group {
+  private admit(groups: Groups, key: string, written: string): Group {
     const { maxGroups, maxMemory, by } = this.options;
-    const key = written.includes('\\') ? written.split('\n').map(respelled).join('\n') : written;
-    let group = groups.byKey.get(key);
-    if (group) return group;
     const tooMany = this.used.groups >= maxGroups;
     if (by.length === 0 || !(tooMany || this.used.bytes > maxMemory / 2)) {
-      group = this.newGroup(groups, detached(key));
-      groups.byKey.set(group.key, group);
+      const group = this.newGroup(groups, detached(written.includes('\\') ? key : written));
+      groups.byKey.set(key === group.key ? group.key : detached(key), group);
       groups.groups++;
       this.used.groups++;
       return group;
@@ -183,25 +190,4 @@ export class Grouper {
       distincts: distinct.length > 0 ? distinct.map(() => new Distinct(groups)) : NONE,
     };
   }
-}
-
-/** One text has many spellings in JSON, such as `"\u00e9"` and `"\/"`, and must have one group. */
-const respelled = (json: string) => (json.startsWith('"') ? JSON.stringify(JSON.parse(json)) : json);
-
-const rounded = (figure: number) => JSON.stringify(Number.isInteger(figure) ? figure : Number(figure.toPrecision(15)));
-
-type Rank = number | string | null;
-
-function rankOf(json: string): Rank {
-  if (json === 'null') return null;
-  const text = json.startsWith('"') ? json.slice(1, -1) : json;
-  return toNumber(text) ?? text;
-}
-
-/** Numbers by size and before text; null last whatever the direction. */
-function compare(a: Rank, b: Rank, direction: number): number {
-  if (a === b) return 0;
-  if (a === null || b === null) return a === null ? 1 : -1;
-  if (typeof a !== typeof b) return (typeof a === 'number' ? -1 : 1) * direction;
-  return (a < b ? -1 : 1) * direction;
 }

@@ -2,6 +2,7 @@ import type { Report } from '../../base/report.ts';
 import { plural } from '../../base/text.ts';
 import { MiB, type Period } from '../../base/units.ts';
 import { Zone } from '../../base/zone.ts';
+import { ZoneWatch } from '../../reading/time/zone-watch.ts';
 import { Batch } from '../../records/batch.ts';
 import { type ChoiceOptions, ChosenEvents } from '../chosen-events.ts';
 import { type Summary, wholeInputHold } from '../summary.ts';
@@ -11,7 +12,7 @@ import { Windows } from './windows/windows.ts';
 /** Every option may be left out. With none, the answer is one `count`. */
 export type StatsOptions = { [Key in keyof Settings]?: Settings[Key] | undefined } & ChoiceOptions;
 
-interface Settings extends GroupOptions {
+interface Settings extends Omit<GroupOptions, 'zone'> {
   /** Adds `time`, the start of each window, to the rows. */
   window: Period;
   /** Lets `tick` close windows. Without it, all come out at the end, exact whatever the order of the input. */
@@ -28,7 +29,7 @@ export function statsStage(options: StatsOptions, report: Report): Summary {
   const { percentiles, maxGroups, maxMemory } = STATS_DEFAULTS;
   const grouper = new Grouper(
     {
-      ...{ by, of, distinct, sort, top },
+      ...{ by, of, distinct, sort, top, zone },
       percentiles: options.percentiles ?? percentiles,
       maxGroups: options.maxGroups ?? maxGroups,
       maxMemory: options.maxMemory ?? maxMemory,
@@ -68,19 +69,21 @@ function totalStage(chosen: ChosenEvents, grouper: Grouper): Summary {
 
 function windowStage(chosen: ChosenEvents, grouper: Grouper, windows: Windows, report: Report): Summary {
   const advice = 'Try --time-format or --layout.';
+  const zones = new ZoneWatch(report);
   let [timed, timeless] = [0, 0];
   return {
     relayWarning:
       'the source cannot go back to the start of a window, so a restart may give a window again with part of its records',
     push(batch) {
       windows.wind();
+      const timedBefore = timed;
       chosen.each(batch, (event) => {
         const time = event.time();
         if (time === undefined) {
           timeless++;
           return false;
         }
-        timed++;
+        if (timed++ === timedBefore) zones.look(event);
         return windows.add(time, event);
       });
       grouper.checkMemory();

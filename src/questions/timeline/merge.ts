@@ -2,11 +2,13 @@ import { resolve } from 'node:path';
 import { plural } from '../../base/text.ts';
 import { formatDuration, KiB, MiB } from '../../base/units.ts';
 import type { Source } from '../../delivery/contracts.ts';
-import { CHUNK, failIfAny, type InputOptions, readOrNote, type Unreadable } from '../../input/file-arguments.ts';
+import { totalSize } from '../../input/file-arguments.ts';
 import { ReadProgress } from '../../input/progress.ts';
+import { CHUNK, failIfAny, type InputOptions, readOrNote, type Unreadable } from '../../input/read-file.ts';
 import { MISS, type Selector } from '../../language/filter/selector.ts';
 import { Event } from '../../reading/event.ts';
 import { isoMillis, type TimeOptions } from '../../reading/time/time-reader.ts';
+import { ZoneWatch } from '../../reading/time/zone-watch.ts';
 import { Batch } from '../../records/batch.ts';
 import { Sorter } from './sorter.ts';
 
@@ -41,14 +43,14 @@ class MergedFile {
   }
 
   /** An event with no time stays behind the one before it. */
-  add(batch: Batch, rank: number, sorter: Sorter): void {
+  add(batch: Batch, rank: number, sorter: Sorter, zones: ZoneWatch): void {
     const { range, selector, lateness, report } = this.options;
     const verdicts = selector?.judge(batch);
     const times: number[] = [];
     for (const event = this.cursor.open(batch); event.next(); ) {
       const own = event.time();
       if (own === undefined) this.timeless++;
-      else times.push(own);
+      else if (times.push(own) === 1) zones.look(event);
       this.last = own ?? this.last;
       const outside = range && (this.last < range.since || this.last >= range.until);
       if (outside || verdicts?.[event.number] === MISS) {
@@ -73,10 +75,10 @@ export function timelineSource(paths: readonly string[], options: TimelineOption
     async run(emit, stop) {
       const progress = ReadProgress.of(paths);
       const chunkSize = Math.min(CHUNK, Math.max(8 * KiB, Math.floor(READ_AHEAD / paths.length)));
-      const reading = { ...options, range: seek ? range : undefined, chunkSize, progress };
+      const reading = { ...options, range: seek ? range : undefined, chunkSize, progress, total: totalSize(paths) };
       const failures: Unreadable[] = [];
       const files = paths.map((path) => new MergedFile(path, readOrNote(path, reading, failures), options));
-      const sorter = new Sorter();
+      const [sorter, zones] = [new Sorter(), new ZoneWatch(report)];
       try {
         for (const open = new Set(files); open.size > 0; ) {
           const file = [...open].reduce((least, each) => (each.frontier < least.frontier ? each : least));
@@ -84,7 +86,7 @@ export function timelineSource(paths: readonly string[], options: TimelineOption
           if (stop.aborted) return;
           const next = await file.batches.next();
           if (next.done) open.delete(file);
-          else file.add(next.value, files.indexOf(file), sorter);
+          else file.add(next.value, files.indexOf(file), sorter, zones);
           await emit(Batch.empty);
         }
         for (const batch of sorter.takeAll()) await emit(batch);

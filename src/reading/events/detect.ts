@@ -1,3 +1,4 @@
+import { uncoloured } from '../../base/text.ts';
 import { CLOSES, JOINS, type Rule, STARTS } from './rules.ts';
 import { type Continues, traceFollower } from './traces.ts';
 
@@ -31,8 +32,10 @@ const BARE_LIST = 20;
 /** Lines that may belong to the event before, whatever they look like: a container's, and MySQL's second. */
 const MAY_JOIN = /^(?:\{"log":|\d{4}-\S* std(?:out|err) |# User@Host: )/;
 
-export function looksLikeFirstLine(line: string): boolean {
-  if (OPENS.test(line)) return true;
+export function looksLikeFirstLine(text: string): boolean {
+  if (OPENS.test(text)) return true;
+  const line = uncoloured(text);
+  if (line !== text && OPENS.test(line)) return true;
   const lead = EARLY_CLOCK.exec(line)?.[0];
   return lead !== undefined && !SENTENCE.test(lead) && !EXCEPTION.test(line);
 }
@@ -41,6 +44,16 @@ export function looksLikeFirstLine(line: string): boolean {
 export function startsEvent(line: string): boolean {
   if (line.charCodeAt(0) === 0x7b) return line.charCodeAt(1) === 0x22 && !line.startsWith('{"log":');
   return looksLikeFirstLine(line) && !MAY_JOIN.test(line);
+}
+
+/** So many lines tell whether a text is a bare list. */
+export const LIST_HEAD = 2000;
+
+/** Whether a text opens as a list of messages does: few of its lines have a header, and it has no stack trace. */
+export function isBareList(head: readonly string[]): boolean {
+  const lines = head.filter((line) => line.trim() !== '');
+  const traced = lines.some((line) => /^(?:\t|\s+(?:at |File "))/.test(line));
+  return !traced && lines.filter(looksLikeFirstLine).length < 0.8 * lines.length;
 }
 
 /** Where the first event starts in the whole lines of a text from `from` on. */
@@ -55,8 +68,9 @@ export function nextEventStart(text: string, from: number): number | undefined {
 /**
  * Finds events with no pattern given. Where lines carry a time or level, each that does starts an event and the
  * others join it. Where they do not, only what looks like part of a stack trace joins.
+ * `records` counts the JSON lines that have passed around the text. Each ends an event, as it would if it were seen.
  */
-export function detectRule(): Rule {
+export function detectRule(records = () => 0): Rule {
   return {
     judge() {
       let seenAny = false;
@@ -66,7 +80,12 @@ export function detectRule(): Rule {
       let header: string | undefined;
       let continues: Continues | undefined;
       let traced = false;
+      let passed = 0;
       return (line) => {
+        if (records() > passed) {
+          evidence += records() - passed + (seenAny ? 0 : 1);
+          [passed, seenAny, traced, header, continues] = [records(), true, false, undefined, undefined];
+        }
         const first = !seenAny;
         seenAny ||= line !== '';
         if (looksLikeFirstLine(line)) {

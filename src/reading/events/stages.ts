@@ -15,11 +15,13 @@ export interface MergePlan {
   role?: Role;
   presets?: readonly (typeof PRESETS)[number][];
   limits?: MergeLimits;
+  /** See `detectRule`. */
+  records?: () => number;
 }
 
 /** Container lines are unwrapped first, then events are formed. With no pattern and no preset, both are detected. */
 export function mergeStages(
-  { pattern, role = 'start', presets = [], limits = DEFAULT_LIMITS }: MergePlan,
+  { pattern, role = 'start', presets = [], limits = DEFAULT_LIMITS, records }: MergePlan,
   report: Report,
 ): Stage[] {
   const chosen = pattern || presets.length > 0 ? presets : [...RUNTIMES, 'auto'];
@@ -28,7 +30,7 @@ export function mergeStages(
   const rules = [
     ...(pattern ? [patternRule(pattern, role)] : []),
     ...(languages.length > 0 ? [traceRule(languages)] : []),
-    ...(chosen.includes('auto') ? [detectRule()] : []),
+    ...(chosen.includes('auto') ? [detectRule(records)] : []),
   ];
   if (rules.length > 1)
     throw new Trouble('a pattern, language presets and auto each say where events start. Give one of them.');

@@ -1,6 +1,6 @@
+import { LEVEL_WORDS } from '../levels.ts';
 import type { TimeReader } from '../time/time-reader.ts';
 import { ListedLayer } from './layer.ts';
-import { LEVEL_WORDS } from './levels.ts';
 
 const REACH = 160;
 const SHORT_LEVELS = 'VRB|TRC|DBG|INF|WRN|FTL';
@@ -9,29 +9,46 @@ const IN_CAPITALS = new RegExp(String.raw`(?<![\w/=-])(?:${LEVEL_WORDS}|${SHORT_
 const MARKED = new RegExp(String.raw`(?<=[[<|\t] ?)(?:${LEVEL_WORDS})(?= {0,4}[\]>|\t])`, 'i');
 /** Right after the time, any case will do. At the start of a line with no time, a colon must follow. */
 const AFTER_TIME = new RegExp(String.raw`[\]\s,;:|-]{1,8}(${LEVEL_WORDS})(?=[\s:,;|]|$)`, 'iy');
+/** A word with one capital and then a word in small letters open a sentence: "Error rate is back to normal". */
+const SENTENCE = /^[A-Z][a-z]+ [a-z]+(?: |$)/;
 const OPENING = new RegExp(`^(?:${LEVEL_WORDS})(?=: )`, 'i');
 const FILLER = /^[\s[\]<>(),;:|-]*$/;
 const GAP = /[\]>)]?[\s,;:|]*(?:- )?/y;
 
-/** Finds the time and the level in a line of no known format. Those that open the line are left out of its message. */
-export function readGeneral(text: string, times: TimeReader): ListedLayer | undefined {
+/** Which of the two an event still has none of. */
+export interface Lacks {
+  time: boolean;
+  level: boolean;
+}
+
+/**
+ * Finds the time and the level in a line of no known format, if the event lacks what it finds. Those that open the
+ * line are left out of its message.
+ */
+export function readGeneral(text: string, times: TimeReader, lacks: Lacks): ListedLayer | undefined {
+  if (!lacks.time && !lacks.level) return undefined;
   const newline = text.indexOf('\n');
   const line = newline < 0 ? text : text.slice(0, newline);
   const time = times.find(line);
   const level = findLevel(line.slice(0, REACH), time?.end);
-  if (!time && !level) return undefined;
+  if (!(time && lacks.time) && !(level && lacks.level)) return undefined;
 
   const layer = new ListedLayer('general');
-  layer.instant = time?.instant;
-  if (time) layer.add('time', line.slice(time.start, time.end));
-  if (level) layer.add('level', line.slice(level.start, level.end));
   let from = 0;
-  for (const span of time && level && level.start < time.start ? [level, time] : [time, level]) {
-    if (!span || span.start < from || !FILLER.test(line.slice(from, span.start))) continue;
+  const opening = (time && level && level.start < time.start ? [level, time] : [time, level]).filter((span) => {
+    if (!span || span.start < from || !FILLER.test(line.slice(from, span.start))) return false;
     GAP.lastIndex = span.end;
     GAP.test(line);
     from = GAP.lastIndex;
+    return true;
+  });
+  // A date or a level in the middle of a sentence is no rival to the event's own.
+  if (time && (lacks.time || opening.includes(time))) {
+    layer.instant = time.instant;
+    layer.add('time', line.slice(time.start, time.end));
   }
+  if (level && (lacks.level || opening.includes(level))) layer.add('level', line.slice(level.start, level.end));
+  layer.wraps = true;
   layer.inner = text.slice(from);
   layer.add('message', layer.inner);
   return layer;
@@ -40,7 +57,8 @@ export function readGeneral(text: string, times: TimeReader): ListedLayer | unde
 function findLevel(head: string, timeEnd: number | undefined): { start: number; end: number } | undefined {
   AFTER_TIME.lastIndex = timeEnd ?? head.length;
   const next = AFTER_TIME.exec(head)?.[1];
-  const following = next ? { start: AFTER_TIME.lastIndex - next.length, end: AFTER_TIME.lastIndex } : undefined;
+  const start = AFTER_TIME.lastIndex - (next?.length ?? 0);
+  const following = next && !SENTENCE.test(head.slice(start)) ? { start, end: AFTER_TIME.lastIndex } : undefined;
   const match = IN_CAPITALS.exec(head) ?? MARKED.exec(head) ?? OPENING.exec(head);
   if (following && (!match || match.index > following.start)) return following;
   return match ? { start: match.index, end: match.index + match[0].length } : undefined;

@@ -1,6 +1,6 @@
 // The formats that are known by their shape, in the order in which they are tried. Each pattern is anchored and
 // bounds any repeats that could overlap, so that it fails in linear time.
-import { LEVEL_WORDS, syslogLevel } from './levels.ts';
+import { LEVEL_WORDS, syslogLevel } from '../levels.ts';
 import type { FormatSpec } from './pattern-format.ts';
 
 const r = String.raw;
@@ -42,7 +42,7 @@ const anywhere = (pattern: RegExp) => (_: unknown, text: string) => pattern.exec
 const slowLogFigure = (label: string) => anywhere(new RegExp(r` ${label}: ([\w.$-]+)`));
 
 export const FORMATS: FormatSpec[] = [
-  { name: 'cri', pattern: r`(?<time>${ISO}) (?<stream>stdout|stderr) [FP](?: |$)`, rest: 'line' },
+  { name: 'cri', pattern: r`(?<time>${ISO}) (?<stream>stdout|stderr) [FP](?: |$)` },
   {
     name: 'log4j',
     pattern: r`\[?(?<time>${ISO}|\d\d[-/]\d\d(?:/\d\d)? \d\d:\d\d:\d\d(?:[.,]\d{3})?)\]? {0,3}(?:- )?(?:\[(?<$before>${BRACKETED})\] {1,2})?\[?${LEVEL}(?: {0,4}\]| |$) {0,4}(?:(?<pid>\d{1,10}) --- (?:\[[^\]\n]{1,100}\] (?=\[))?)?(?:\[(?<$after>${BRACKETED})\]:? {0,2})?(?:(?<$class>${CLASS})(?: {1,40}[-:] |: )|- )?`,
@@ -81,14 +81,12 @@ export const FORMATS: FormatSpec[] = [
     name: 'syslog',
     pattern: r`<(?<$priority>\d{1,3})>1 (?<time>\S{1,40}) (?<host>\S{1,255}) (?<program>\S{1,48}) (?<pid>\S{1,128}) (?<msgid>\S{1,32}) (?<data>-|(?:\[[^\]\\\n]*(?:\\.[^\]\\\n]*)*\])+)(?: \ufeff?|$)`,
     derived: { level: (group) => syslogLevel(group('$priority')) },
-    rest: 'line',
     dashes: true,
   },
   {
     name: 'syslog',
     pattern: r`(?:<(?<$priority>\d{1,3})>)?(?<time>[^\s\d[<]{3,5} [ \d]?\d \d\d:\d\d:\d\d(?:\.\d{1,6})?|(?=\S{10}T)${ISO}) (?!(?:${LEVEL_WORDS})\b)(?:(?<host>[A-Za-z\d][\w.:-]{0,254})(?<!:) |(?=[^\s[]{1,100}\[\d{1,10}\]: ))(?:(?<program>[^\s[:]{1,100}(?: [^\s[:]{1,40}){0,3}?(?=\[\d)|[^\s[:]{1,100})(?:\[(?<pid>\d{1,10})\])?(?: \([^)\n]{1,200}\))?:(?: |$))`,
     derived: { level: (group) => syslogLevel(group('$priority')) },
-    rest: 'line',
   },
   {
     name: 'glog',

@@ -1,3 +1,5 @@
+import { normalLevel } from '../levels.ts';
+
 /** What one format finds in a text. A line can have several: a syslog header, then JSON, then pairs in its message. */
 export interface Layer {
   readonly format: string;
@@ -6,17 +8,21 @@ export interface Layer {
   keys(): string[];
   /** The text that may hold a further layer. */
   readonly inner: string | undefined;
-  /** Whether `inner` may be a whole line of another log, and not only JSON or pairs. */
+  /**
+   * Whether the layer is all a header or a wrapping, so that `inner` becomes the event's message and may be a line of
+   * another log. Otherwise the message stays as it was, and `inner` can hold only JSON or pairs.
+   */
   readonly wraps: boolean;
   /** The time, if finding the layer has already read it. */
   readonly instant?: number | undefined;
 }
 
-type Named = Pick<Layer, 'text'>;
+/** A layer, or a record. */
+export type Named = Pick<Layer, 'text' | 'json' | 'instant'>;
 
 /** The names that loggers give to the three fields that every command knows, the likeliest first. */
 export const SPELLINGS = {
-  time: `time @timestamp timestamp ts @t t.$date datetime date_time asctime timeMillis eventTime event_time log_time
+  time: `@time time @timestamp timestamp ts @t t.$date datetime date_time asctime timeMillis eventTime event_time log_time
     __REALTIME_TIMESTAMP time_iso8601 time_local Time Timestamp TimeStamp TIME TIMESTAMP DateTime t date Date`.split(
     /\s+/,
   ),
@@ -36,6 +42,12 @@ export function firstOf(layer: Named, names: readonly string[]): string | undefi
     if (text !== undefined) return text;
   }
   return undefined;
+}
+
+/** A layer's level, under any usual name. */
+export function levelIn(layer: Named): string | undefined {
+  const text = firstOf(layer, SPELLINGS.level);
+  return text === undefined ? undefined : normalLevel(text);
 }
 
 /** No zero in front and few enough digits for a double, so that any reader of the JSON gets the same number. */

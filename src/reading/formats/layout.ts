@@ -19,6 +19,8 @@ export function regexFormat(pattern: string): OwnFormat {
       if (!groups) return undefined;
       const layer = new ListedLayer('regex');
       for (const [name, value] of Object.entries(groups)) if (value !== undefined) layer.add(name, value);
+      layer.inner = groups.message;
+      layer.wraps = groups.message !== undefined;
       return layer;
     },
   };

@@ -1,7 +1,8 @@
+import { uncoloured } from '../../base/text.ts';
 import { Scanner } from '../../records/kernels/json-scanner.ts';
 import { LogRecord } from '../../records/record.ts';
 import type { TimeOptions, TimeReader } from '../time/time-reader.ts';
-import { readGeneral } from './general.ts';
+import { type Lacks, readGeneral } from './general.ts';
 import { FORMATS } from './known-formats.ts';
 import { firstOf, type Layer, SPELLINGS } from './layer.ts';
 import { PairReader } from './pairs.ts';
@@ -28,6 +29,9 @@ export interface ParseOptions extends TimeOptions {
 }
 
 const OPENS_WITH_PAIR = /^[A-Za-z_@][\w.@-]{0,99}=/;
+/** Every known format but the access log opens in one of these ways. Most messages are spared trying each. */
+const MAY_BE_KNOWN = /^(?:[\d[<#]|[A-Z]{3,11}:|[IWEF]\d|\S{3,5} [ \d]?\d \d)/;
+const MAY_BE_ACCESS = /\[\d\d?\//;
 const scanner = new Scanner();
 let known: PatternFormat[] | undefined;
 
@@ -35,9 +39,11 @@ let known: PatternFormat[] | undefined;
 export class LineParser {
   private readonly pairs: PairReader;
 
+  /** `lacks` says what the record and the layers found so far leave open. */
   constructor(
     private readonly options: ParseOptions,
     private readonly times: TimeReader,
+    private readonly lacks: () => Lacks,
   ) {
     this.pairs = new PairReader(options.separator);
   }
@@ -49,21 +55,26 @@ export class LineParser {
     if (format === 'auto' || format === 'csv') return this.detect(text);
     if (format === 'json') return readJson(text);
     if (format === 'kv') return this.pairs.read(text);
-    return format === 'general' ? readGeneral(text, this.times) : matchKnown(text, format);
+    return format === 'general' ? readGeneral(text, this.times, { time: true, level: true }) : matchKnown(text, format);
   }
 
   /** The layer inside another. */
   next({ inner, wraps }: Layer): Layer | undefined {
     if (!inner) return undefined;
-    return wraps ? this.detect(inner) : (readJson(inner) ?? accessIn(inner) ?? this.pairs.read(inner));
+    const text = uncoloured(inner);
+    return wraps ? this.detect(text) : (readJson(text) ?? this.pairs.read(text));
   }
 
   private detect(text: string): Layer | undefined {
     return (
       (text.startsWith('{') ? readJson(text) : undefined) ??
-      matchKnown(text) ??
+      (MAY_BE_KNOWN.test(text)
+        ? matchKnown(text)
+        : MAY_BE_ACCESS.test(text)
+          ? matchKnown(text, 'access')
+          : undefined) ??
       (OPENS_WITH_PAIR.test(text) ? this.logfmt(text) : undefined) ??
-      readGeneral(text, this.times) ??
+      readGeneral(text, this.times, this.lacks()) ??
       readJson(text) ??
       this.pairs.read(text)
     );
@@ -84,21 +95,19 @@ function matchKnown(text: string, only?: string): Layer | undefined {
   return undefined;
 }
 
-/** Some servers write their access log through their logger. */
-function accessIn(message: string): Layer | undefined {
-  return message.includes('] "') ? matchKnown(message, 'access') : undefined;
+/** The record that a text is, if it is one JSON object. */
+export function recordIn(text: string): LogRecord | undefined {
+  const json = text.trim().replaceAll('\n', ' ');
+  if (!json.startsWith('{') || !json.endsWith('}')) return undefined;
+  scanner.open(Buffer.from(`${json}\n`));
+  return scanner.line(0) < 0 ? undefined : LogRecord.of(json);
 }
 
-/** A JSON object that ends the text, unless it is the value of a pair. */
+/** A JSON object that ends the text, unless it is the value of a pair. After a sentence, it leaves the sentence be. */
 function readJson(text: string): Layer | undefined {
   const start = text.indexOf('{');
-  if (start < 0 || text[start - 1] === '=') return undefined;
-  const json = text.slice(start).trimEnd().replaceAll('\n', ' ');
-  if (!json.endsWith('}')) return undefined;
-  const bytes = Buffer.from(`${json}\n`);
-  scanner.open(bytes);
-  if (scanner.line(0) < 0) return undefined;
-  const record = LogRecord.of(json);
+  const record = start < 0 || text[start - 1] === '=' ? undefined : recordIn(text.slice(start));
+  if (!record) return undefined;
   return {
     format: 'json',
     text: (name) => record.text(name),
@@ -107,6 +116,6 @@ function readJson(text: string): Layer | undefined {
     get inner() {
       return firstOf(record, SPELLINGS.message);
     },
-    wraps: true,
+    wraps: /^\s*(?:@cee: ?)?$/.test(text.slice(0, start)),
   };
 }

@@ -31,6 +31,8 @@ export class PairReader {
     const layer = new ListedLayer('kv');
     const { key } = this;
     key.lastIndex = 0;
+    /** Where the pairs that open the line end. */
+    let paired = 0;
     for (let tries = 0, unclosed = 0; tries < MAX_PAIRS; tries++) {
       const name = key.exec(line)?.[1];
       if (name === undefined) break;
@@ -42,15 +44,20 @@ export class PairReader {
         end = valueEnd(line, start, separator, false);
       }
       key.lastIndex = end;
+      const before = start - name.length - 1;
+      if (before <= paired + separator.length + 3 && isSpacing(line.slice(paired, before), separator)) paired = end;
       if (layer.size >= MAX_REPEATS && layer.text('_'.repeat(MAX_REPEATS) + name) !== undefined) continue;
       if (closing >= 0) layer.add(name, unescaped(line.slice(start + 1, closing)), true);
       else layer.add(name, trimmed(line.slice(start, end), separator));
     }
     const message = firstOf(layer, SPELLINGS.message);
-    layer.inner = message;
+    layer.wraps = message !== undefined && isSpacing(line.slice(paired), separator);
+    layer.inner = layer.wraps ? message + text.slice(line.length) : message;
     return layer.size > 0 ? layer : undefined;
   }
 }
+
+const isSpacing = (text: string, separator: string) => /^[\s,;|]*$/.test(text.replace(separator, ''));
 
 /** In prose, a comma or a bracket after a value is not part of it. */
 function trimmed(value: string, separator: string): string {

@@ -9,8 +9,8 @@ export interface FormatSpec {
   pattern: string;
   /** Fields that are worked out from the groups, when asked for. */
   derived?: Record<string, Derive>;
-  /** What the text after the match is: the message (the default), a line of another log, or more pairs. */
-  rest?: 'message' | 'line' | 'pairs';
+  /** What the text after the match is: the message (the default), or more pairs of a line that stays whole. */
+  rest?: 'message' | 'pairs';
   /** A dash stands for no value. */
   dashes?: boolean;
 }
@@ -55,18 +55,18 @@ class MatchLayer implements Layer {
   }
 
   get inner(): string {
-    return this.whole.slice(this.match[0].length);
+    return (this.group('message') ?? '') + this.whole.slice(this.match[0].length);
   }
 
   get wraps(): boolean {
-    return this.of.spec.rest === 'line';
+    return this.of.spec.rest !== 'pairs';
   }
 
   text(name: string): string | undefined {
     const { derived, spec } = this.of;
+    if (name === 'message') return this.wraps ? this.inner : undefined;
     const derive = derived.get(name);
     const text = derive ? derive((group) => this.group(group), this.whole) : this.group(name);
-    if (text === undefined) return name === 'message' && spec.rest !== 'pairs' ? this.inner : undefined;
     return text === '-' && spec.dashes ? undefined : text;
   }
 

@@ -1,4 +1,4 @@
-import type { Report } from '../../base/report.ts';
+import { type Report, unheard } from '../../base/report.ts';
 import { detached } from '../../base/text.ts';
 import { DURATION_UNITS } from '../../base/units.ts';
 import { Zone } from '../../base/zone.ts';
@@ -15,6 +15,24 @@ export interface TimeOptions {
   locale?: string | undefined;
   /** Of the first time that names none. */
   year?: number | undefined;
+}
+
+/** What a time leaves open is settled by where it stands. */
+export interface TimeContext {
+  /** A moment no earlier than the line at hand, for a time with no year. */
+  written(): number;
+  /** The zone that the record is stamped with, if any. */
+  zone?(): Zone | undefined;
+  /** Only `TimeSettler` gives this. Without it, a time depends on its own line alone. */
+  past?: Past | undefined;
+}
+
+/** What the earlier lines of a stream have shown. */
+export interface Past {
+  /** The time read last, which settles the hour that is repeated when clocks go back. */
+  time: number;
+  /** Under `--year`, the month read last, which tells when the year turns. */
+  date?: { year: number; month: number };
 }
 
 /** A time and where it stands in a text. */
@@ -57,26 +75,24 @@ const shapes = TIME_SHAPES.map((pattern) => new Shape(pattern));
 const dateAlone = new RegExp(DATE_ALONE);
 const namedZones = new Map<string, Zone | undefined>();
 
-/** Reads the times of one log, in epoch milliseconds. */
+/** Reads times, in epoch milliseconds. */
 export class TimeReader {
-  /** The time read last, which settles the hour that is repeated when clocks go back. */
-  private previous = Number.NEGATIVE_INFINITY;
-  private rolling: { year: number; month: number } | undefined;
+  /** How many times it has read that named no zone, and were taken to be in this machine's. */
+  zoneless = 0;
   private lastDate = '';
   private lastDay = 0;
   private lastZoned = '';
   private lastInstant = 0;
 
-  /** `written` gives a moment no earlier than the line at hand, for times that have no year. */
   constructor(
     private readonly options: TimeOptions,
-    private readonly written: () => number,
     private readonly report: Report,
+    private readonly context: TimeContext,
   ) {}
 
   /** The time that a whole value spells. */
   read(text: string): number | undefined {
-    if (text === this.lastZoned && text !== '') return this.lastInstant;
+    if (text === this.lastZoned && text !== '' && !this.context.zone?.()) return this.lastInstant;
     const { timeFormat } = this.options;
     const own = timeFormat?.exec(text)?.groups;
     if (own) return this.fromParts(own);
@@ -88,7 +104,7 @@ export class TimeReader {
       const parts = match?.[0].length === value.length ? match.groups : undefined;
       const instant = parts && this.fromParts(parts);
       if (instant === undefined) continue;
-      if (parts!.zone && parts!.year) [this.lastZoned, this.lastInstant] = [text, instant];
+      if (parts!.zone && parts!.year && !this.context.zone?.()) [this.lastZoned, this.lastInstant] = [text, instant];
       return instant;
     }
     const date = dateAlone.exec(value)?.groups;
@@ -138,7 +154,7 @@ export class TimeReader {
     }
     const millis = text.length > 20 ? two(20) * 10 + text.charCodeAt(22) - 48 : 0;
     const wall = this.lastDay + clockOf(two(11), two(14), two(17)) + millis;
-    return Number.isNaN(wall) ? undefined : text.endsWith('Z') ? wall : this.fromWall(wall, this.options.zone);
+    return Number.isNaN(wall) ? undefined : text.endsWith('Z') ? wall : this.inOwnZone(wall);
   }
 
   private fromParts(parts: Parts, written?: number): number | undefined {
@@ -152,17 +168,19 @@ export class TimeReader {
     const fullYear = year ? withCentury(year) : this.yearFor(monthOfYear, Number(day), written);
     const wall = dayOf(fullYear, monthOfYear, Number(day ?? 1)) + clock;
     if (Number.isNaN(wall)) return undefined;
-    return parts.zone ? this.inZone(wall, parts.zone) : this.fromWall(wall, this.options.zone);
+    return parts.zone ? this.inZone(wall, parts.zone) : this.inOwnZone(wall);
   }
 
   /** The latest year that does not put the day after the log was written, unless the first year was given. */
   private yearFor(month: number, day: number, written: number | undefined): number {
+    const { past } = this.context;
     if (this.options.year !== undefined) {
-      const last = this.rolling ?? { year: this.options.year, month };
-      this.rolling = { year: last.year + Math.trunc((last.month - month) / 10), month };
-      return this.rolling.year;
+      const last = past?.date ?? { year: this.options.year, month };
+      const year = last.year + Math.trunc((last.month - month) / 10);
+      if (past) past.date = { year, month };
+      return year;
     }
-    const latest = (written ?? this.written()) + 2 * DAY;
+    const latest = (written ?? this.context.written()) + 2 * DAY;
     let year = new Date(latest).getUTCFullYear();
     for (let tries = 0; tries < 8 && !(dayOf(year, month, day) <= latest); tries++) year--;
     return year;
@@ -174,7 +192,7 @@ export class TimeReader {
       const zone = zoneNamed(name.replace(/^(GMT|UTC)/, ''));
       return zone && this.fromWall(wall, zone);
     }
-    const own = this.options.zone.offsetAt(wall);
+    const own = (this.context.zone?.() ?? this.options.zone).offsetAt(wall);
     if (hours.includes(own / HOUR)) return wall - own;
     const literal = wall - hours[0]! * HOUR;
     const region = REGIONS.get(name);
@@ -195,11 +213,30 @@ export class TimeReader {
     return dayFirst ? { year: last, month: next, day: first } : { year: last, month: first, day: next };
   }
 
+  private inOwnZone(wall: number): number {
+    const stamped = this.context.zone?.();
+    if (!stamped && this.options.zone === Zone.local) this.zoneless++;
+    return this.fromWall(wall, stamped ?? this.options.zone);
+  }
+
   /** Of a repeated hour it takes the first, unless that would step back by more than five minutes. */
   private fromWall(wall: number, zone: Zone): number {
-    this.previous = zone.fromWall(wall, this.previous + 25 * MINUTE);
-    return this.previous;
+    const { past } = this.context;
+    const first = zone.fromWall(wall);
+    if (!past) return first;
+    past.time = past.time - first > 3 * HOUR ? first : zone.fromWall(wall, past.time + 25 * MINUTE);
+    return past.time;
   }
+}
+
+const readers = new WeakMap<Zone, TimeReader>();
+
+/** The time in any value, in any spelling that an event's own time can have. */
+export function timeOf(text: string, zone: Zone): number | undefined {
+  const plain = parseInstant(text, zone);
+  if (plain !== undefined || text.length > 80) return plain;
+  if (!readers.has(zone)) readers.set(zone, new TimeReader({ zone }, unheard(), { written: Date.now }));
+  return readers.get(zone)!.read(text);
 }
 
 let lastSecond = { start: Number.NaN, text: '' };
@@ -217,7 +254,7 @@ export function isoTime(instant: number, spelled: string): string {
   return `${isoMillis(instant).slice(0, -1)}${finer}Z`;
 }
 
-function zoneNamed(name: string): Zone | undefined {
+export function zoneNamed(name: string): Zone | undefined {
   if (namedZones.has(name)) return namedZones.get(name);
   if (namedZones.size > 1000) namedZones.clear();
   let zone: Zone | undefined;

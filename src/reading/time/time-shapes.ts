@@ -59,9 +59,10 @@ export const TIME_SHAPES = [
   `${DAY_NAME}${YMD}${THEN}${ANY_CLOCK}${ZONED}`,
   String.raw`${DAY_NAME}${MONTH} {1,2}(?<day>\d\d?)(?:st|nd|rd|th)?,? (?<year>\d{4}),? (?:at )?${ANY_CLOCK}${ZONED}`,
   String.raw`${DAY_NAME}${MONTH} {1,2}(?<day>\d\d?) ${CLOCK}${ZONED}(?: (?<year>(?:19|20)\d\d)(?![\w.:-]))?`,
+  // Before the next, which would take its hour for a year.
+  String.raw`(?<day>\d\d?) ${MONTH} ${CLOCK}`,
   String.raw`${DAY_NAME}(?<day>\d\d?)\.?[-/ ]?${MONTH}[-/ ]?(?<year>\d{4}|\d\d)${THEN}${ANY_CLOCK}${ZONED}`,
   String.raw`(?<year>\d{4})[-/ ]${MONTH}[-/ ](?<day>\d\d?)${THEN}${ANY_CLOCK}${ZONED}`,
-  String.raw`(?<day>\d\d?) ${MONTH} ${CLOCK}`,
   String.raw`(?<first>\d\d?)(?<mark>[-/.])(?<next>\d\d?)\k<mark>(?<last>\d{4}|\d\d)${THEN}${ANY_CLOCK}${ZONED}`,
   `${YMD}[-T_ ]${DOTTED_CLOCK}${ZONED}`,
   String.raw`(?<year>(?:19|20)?\d\d)${PACKED_DAY}(?:[-T_]| {1,2})${ANY_CLOCK}${ZONED}`,

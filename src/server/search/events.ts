@@ -1,7 +1,6 @@
 import { DURATION_UNITS, MiB } from '../../base/units.ts';
 import { Zone } from '../../base/zone.ts';
 import { Event } from '../../reading/event.ts';
-import { firstOf, SPELLINGS } from '../../reading/formats/layer.ts';
 import { LogRecord } from '../../records/record.ts';
 import { type Query, search, sourceNames } from '../../store/search/search.ts';
 import { Refusal } from '../refusal.ts';
@@ -28,8 +27,7 @@ export function fieldsOf(event: Event | LogRecord, prefix = '', depth = 1): [nam
 }
 
 export function describe(cursor: Event, time: number, key: string): LogEvent {
-  const messages = cursor.layers().flatMap((layer) => firstOf(layer, SPELLINGS.message) ?? []);
-  const text = messages.at(-1)?.slice(0, GIST_LENGTH);
+  const text = cursor.message()?.slice(0, GIST_LENGTH);
   return { time, key, text, record: cursor.record.toString(), fields: fieldsOf(cursor) };
 }
 
@@ -37,7 +35,8 @@ export function describe(cursor: Event, time: number, key: string): LogEvent {
 async function* matches(query: Query, { store, report, signal }: Job) {
   const cursor = new Event({ zone: Zone.local }, report);
   for await (const { batch, times, keys } of search(store, query, report, signal))
-    for (cursor.open(batch); cursor.next(); ) yield { cursor, time: times[cursor.number]!, key: keys[cursor.number]! };
+    for (cursor.open(batch.from({ times })); cursor.next(); )
+      yield { cursor, time: times[cursor.number]!, key: keys[cursor.number]! };
 }
 
 /** Gives matches to `take` until it says stop, or for `ms` after the first. True if there were no more. */

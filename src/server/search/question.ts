@@ -3,7 +3,8 @@ import { Trouble } from '../../base/errors.ts';
 import { parsePeriod } from '../../base/units.ts';
 import { Zone } from '../../base/zone.ts';
 import { type Expression, parseFilter } from '../../language/filter/syntax.ts';
-import { parseTime, type TimeRange } from '../../reading/time/instants.ts';
+import type { TimeRange } from '../../reading/time/instants.ts';
+import { parseTime } from '../../reading/time/typed-time.ts';
 import { given } from '../refusal.ts';
 import type { Question, Scope } from '../shapes.ts';
 

@@ -6,6 +6,7 @@ import { tailStatus } from '../../connectors/files/follow/status.ts';
 import { openTail, TAIL_DEFAULTS } from '../../connectors/files/follow/tail.ts';
 import type { Source as Reader, Sink, Stage } from '../../delivery/contracts.ts';
 import { runPipeline } from '../../delivery/runner.ts';
+import { RecordStages } from '../../input/record-stages.ts';
 import { Selector } from '../../language/filter/selector.ts';
 import { Event } from '../../reading/event.ts';
 import { mergeStages } from '../../reading/events/stages.ts';
@@ -38,6 +39,7 @@ function stagesOf(intake: Intake, { report }: Job): Stage[] {
   const { pattern, expression } = readTreatment(intake);
   return [
     ...(pattern || intake.kind === 'files' ? mergeStages({ pattern }, report) : []),
+    new RecordStages({ report, events: true }, {}),
     ...(expression ? [new FilterStage(new Selector({ expression }, report), {}, report)] : []),
   ];
 }

@@ -1,6 +1,5 @@
-import { type ChildProcess, fork } from 'node:child_process';
-import { setPriority } from 'node:os';
-import { packagePath } from '../../base/paths.ts';
+import type { ChildProcess } from 'node:child_process';
+import { startWorker } from '../../base/child-process.ts';
 import { Refusal } from '../refusal.ts';
 import type { Settings } from '../settings.ts';
 import type { Order, Reply } from './messages.ts';
@@ -106,18 +105,10 @@ export class WorkerPool {
   }
 
   private spawn(): WorkerProcess {
-    const child = fork(packagePath('dist', 'serve.worker.cjs'), {
-      serialization: 'advanced',
-      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
-      // A query keeps one of these threads busy for as long as it runs.
-      env: { ...process.env, UV_THREADPOOL_SIZE: '24' },
-    });
+    // A query keeps one of these threads busy for as long as it runs.
+    const env = { UV_THREADPOOL_SIZE: '24' };
+    const child = startWorker('serve', { niceness: this.options.niceness, stderr: 'inherit', env });
     const worker: WorkerProcess = { child, running: new Map() };
-    try {
-      if (child.pid && this.options.niceness > 0) setPriority(child.pid, this.options.niceness);
-    } catch {
-      // The server itself was started lower than that, and the process has inherited its priority.
-    }
     child.on('message', (reply: Reply) => this.hear(worker, reply));
     child.on('error', () => this.kill(worker));
     child.on('exit', () => this.kill(worker));

@@ -1,6 +1,9 @@
 // A process that runs tasks for the server, several at a time, and ends when the server does.
+
+import { endWithParent } from '../../base/child-process.ts';
 import { reason } from '../../base/errors.ts';
-import { Report } from '../../base/report.ts';
+import { runawayMessage } from '../../base/regex.ts';
+import { RelayedReport } from '../../base/report.ts';
 import { openStore } from '../../store/open.ts';
 import type { Store } from '../../store/store.ts';
 import { isRemote } from '../data.ts';
@@ -16,9 +19,10 @@ const running = new Map<number, { stop: AbortController; more?: () => void }>();
 const send = (reply: Reply) => process.send!(reply, undefined, undefined, (error) => error && process.exit(0));
 
 /** A command goes on after a regular expression has run out of time. Here that would hold up other users' searches. */
-function refuseRunaway(warning: string): void {
-  if (/^stopped '.*' after \d+ ms on one record/s.test(warning))
-    throw new Refusal(400, warning.replace(', which is kept', ''));
+class SearchReport extends RelayedReport {
+  override runaway(patterns: readonly string[]): void {
+    throw new Refusal(400, runawayMessage(patterns));
+  }
 }
 
 async function run({ id, task, input, settings }: Extract<Order, { kind: 'start' }>): Promise<unknown> {
@@ -28,7 +32,8 @@ async function run({ id, task, input, settings }: Extract<Order, { kind: 'start'
   const listeners: ((text: string) => unknown)[] = [
     (text: string) => warnings.length < MAX_WARNINGS && warnings.push(text),
   ];
-  const report = new Report('', false, (line) => listeners.map((hear) => hear(line.replace(/^: /, ''))));
+  const writes = task === 'intake';
+  const report = new (writes ? RelayedReport : SearchReport)((warning) => listeners.map((hear) => hear(warning)));
   const job: Omit<Job, 'store'> = {
     ...{ settings, report, signal, warnings },
     relayWarnings: () => listeners.push((piece) => send({ kind: 'piece', id, piece })),
@@ -42,8 +47,6 @@ async function run({ id, task, input, settings }: Extract<Order, { kind: 'start'
   };
   const work = (store: Store) =>
     (TASKS as Record<string, Task<never, unknown>>)[task]!(input as never, { ...job, store });
-  const writes = task === 'intake';
-  if (!writes) listeners.push(refuseRunaway);
   if (!writes && !isRemote(settings.store)) return withSharedStore(settings.store, report, work);
   const store = await openStore(settings.store, report);
   if (!writes) store.bound?.();
@@ -69,7 +72,6 @@ process.on('message', (order: Order) => {
     .finally(() => running.delete(id));
 });
 
-// Exiting in good order would wait for the store's native threads.
-process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
+endWithParent();
 // A terminal signals the whole group, and the server decides how its tasks end.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => {});

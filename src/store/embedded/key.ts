@@ -1,6 +1,6 @@
 import { FLAGS, VALUE_END, VALUE_ESCAPED, VALUE_START } from '../../records/kernels/json-scanner.ts';
 import type { LogRecord } from '../../records/record.ts';
-import { identityOf } from '../row.ts';
+import { rowIdentity } from '../row.ts';
 import type { NewRows } from '../store.ts';
 
 /**
@@ -15,6 +15,9 @@ export interface Key {
 
 /** An id that logkit made is 16 hex digits, a colon, an offset, and perhaps a suffix. */
 const OURS = /[0-9a-f]{16}:\d{1,15}(?!\d)/y;
+const SUFFIX = /^\.\d{1,6}$/;
+/** The records that were made from one share a stream of their own, and have this many places for each offset. */
+const [SUFFIXED, PLACES] = [2 ** 48, 2 ** 20];
 const OFFSET_AT = 17;
 /** So many of the hex digits fit in a double. */
 const STREAM_DIGITS = 12;
@@ -55,21 +58,28 @@ function hash(view: DataView, start: number, end: number, seed: number): number 
 function keyIn({ view, text }: Bytes, idStart: number, idEnd: number, start: number, end: number): Key {
   const digest = hash(view, start, end, hash(view, idStart, idEnd, 0)) >>> (32 - DIGEST_BITS);
   OURS.lastIndex = idStart;
-  if (!OURS.test(text)) {
-    // Nothing says that another program's ids are unique, so the content weighs as much as the id.
-    const stream = hash(view, start, end, hash(view, idStart, idEnd, 1)) >>> 0;
-    return { stream, position: hash(view, start, end, hash(view, idStart, idEnd, 2)) >>> 0, digest };
-  }
+  if (!OURS.test(text)) return hashedKey(view, idStart, idEnd, start, end, digest);
   let stream = 0;
   let position = 0;
   for (let at = idStart; at < idStart + STREAM_DIGITS; at++)
     stream = stream * 16 + (view.getUint8(at) & 15) + (view.getUint8(at) >> 6) * 9;
   for (let at = idStart + OFFSET_AT, stop = OURS.lastIndex; at < stop; at++)
     position = position * 10 + (view.getUint8(at) & 15);
-  return { stream, position, digest };
+  if (OURS.lastIndex === idEnd) return { stream, position, digest };
+  const suffix = text.slice(OURS.lastIndex, idEnd);
+  const place = SUFFIX.test(suffix) ? position * PLACES + Number(suffix.slice(1)) : Number.NaN;
+  return Number.isSafeInteger(place)
+    ? { stream: SUFFIXED + stream, position: place, digest }
+    : hashedKey(view, idStart, idEnd, start, end, digest);
 }
 
-/** From the two texts that `identityOf` gives. */
+/** Nothing says that another program's ids are unique, so the content weighs as much as the id. */
+function hashedKey(view: DataView, idStart: number, idEnd: number, start: number, end: number, digest: number): Key {
+  const part = (seed: number) => hash(view, start, end, hash(view, idStart, idEnd, seed)) >>> 0;
+  return { stream: part(1), position: part(2), digest };
+}
+
+/** From the two texts that `rowIdentity` gives. */
 export function compactKey(id: string, content: string): Key {
   const bytes = Buffer.from(`${id}"${content}`);
   const idEnd = Buffer.byteLength(id);
@@ -86,7 +96,7 @@ export function keyReader(rows: NewRows): (record: LogRecord) => Key {
     const id = record.find('@id');
     const message = record.find('message');
     if (!isPlain(record, id) || !isPlain(record, message) || slots[id + VALUE_END]! - slots[id + VALUE_START]! === 2)
-      return compactKey(...identityOf(record, rows));
+      return compactKey(...rowIdentity(record, rows));
     return keyIn(
       bytes,
       slots[id + VALUE_START]! + 1,

@@ -3,7 +3,7 @@ import type { Report } from '../../base/report.ts';
 import { detached } from '../../base/text.ts';
 import { ALL_TIME, type Arrivals, type Store } from '../store.ts';
 import { type Found, fromSource, gather, only, picksOf } from './found.ts';
-import { prefilter, type Query, search, sourcesOf } from './search.ts';
+import { matcherFor, type Query, search, sourcesOf } from './search.ts';
 
 const POLL_MS = 250;
 /** How many of the latest rows shown are known again if they come a second time. */
@@ -17,7 +17,7 @@ const LOOK_BACK_MS = 10_000;
  */
 export async function* follow(store: Store, query: Query, report: Report, signal?: AbortSignal): AsyncGenerator<Found> {
   const { since, until } = query.range ?? ALL_TIME;
-  const { keepMatching } = prefilter(query, report);
+  const { keepMatching } = matcherFor(query, report);
   const watched = new Map<string, Arrivals>();
   const unseen = memory();
 

@@ -1,4 +1,5 @@
 import { Batch } from '../../records/batch.ts';
+import type { SignSearch } from '../../records/kernels/sign-search.ts';
 import type { Order, StoredRows } from '../store.ts';
 
 /** Rows that a search found, each with the name of its source. */
@@ -49,6 +50,21 @@ export function only(found: Found, keep: (number: number) => boolean): Found {
   const picks: Pick[] = [];
   for (let number = 0; number < found.times.length; number++) if (keep(number)) picks.push([found, number]);
   return picks.length === found.times.length ? found : gather(picks);
+}
+
+/** The rows as a batch in which each event has the time that it is stored under. */
+export const eventsOf = ({ batch, times }: StoredRows): Batch => batch.from({ times });
+
+/** The rows in which a prefilter finds something. */
+export function withSigns(found: Found, signs: SignSearch): Found {
+  const { bytes, ends } = found.batch;
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  let sign = signs.find(bytes, view, 0, bytes.length);
+  return only(found, (number) => {
+    const has = sign >= 0 && sign < ends[number]!;
+    if (has) sign = signs.find(bytes, view, ends[number]!, bytes.length);
+    return has;
+  });
 }
 
 /** Merges streams that are each in order of time. None may give an empty batch. */

@@ -3,18 +3,19 @@ import type { Report } from '../../base/report.ts';
 import type { Period } from '../../base/units.ts';
 import type { Source } from '../../delivery/contracts.ts';
 import { Batch } from '../../records/batch.ts';
-import { LogRecord } from '../../records/record.ts';
 import { ALL_TIME, type Store } from '../store.ts';
 import { follow } from './follow.ts';
 import { count, countByWindows, type Query, search } from './search.ts';
+import { withStoredTimes } from './stored-times.ts';
 
 export type Answer = (store: Store, query: Query, report: Report, stop: AbortSignal) => AsyncIterable<Batch>;
 
 const ROWS_A_BATCH = 10_000;
 
 const recordsOf = (find: typeof search): Answer =>
-  async function* (...question) {
-    for await (const { batch } of find(...question)) yield batch;
+  async function* (store, query, report, stop) {
+    const recordsIn = withStoredTimes(query.zone);
+    for await (const rows of find(store, query, report, stop)) yield recordsIn(rows);
   };
 
 export const records = recordsOf(search);
@@ -58,7 +59,7 @@ export function querySource(
       let matched = false;
       try {
         for await (const batch of answer(store, query, report, stop)) {
-          matched ||= answer !== total || new LogRecord(batch, 0).text('count') !== '0';
+          matched ||= answer !== total || JSON.parse(batch.line(0).toString()).count > 0;
           await emit(batch);
           if (stop.aborted) return;
         }

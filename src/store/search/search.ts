@@ -4,25 +4,20 @@ import { nearest } from '../../base/nearest.ts';
 import type { Report } from '../../base/report.ts';
 import { DURATION_UNITS, type Period } from '../../base/units.ts';
 import { Zone } from '../../base/zone.ts';
-import { MISS, Selector } from '../../language/filter/selector.ts';
-import type { Expression } from '../../language/filter/syntax.ts';
-import { startOfPeriod, type TimeRange } from '../../reading/time/instants.ts';
+import { MISS, type Selection, Selector } from '../../language/filter/selector.ts';
+import { requiredLiterals, requiredPattern } from '../../language/prefilter.ts';
+import { startOfPeriod } from '../../reading/time/instants.ts';
 import { ALL_TIME, type Order, type Store } from '../store.ts';
-import { type Found, fromSource, interleave, only } from './found.ts';
-import { hintsFor, withSigns } from './narrow.ts';
+import { eventsOf, type Found, fromSource, interleave, only, withSigns } from './found.ts';
 
 export type { Found };
 
-export interface Query {
+export interface Query extends Selection {
   /** Every source if absent. An empty list finds nothing. */
   sources?: readonly string[] | undefined;
-  expression?: Expression | undefined;
-  range?: TimeRange | undefined;
   /** Newest first if absent. */
   order?: Order | undefined;
   limit?: number | undefined;
-  ignoreCase?: boolean | undefined;
-  zone?: Zone | undefined;
 }
 
 export async function sourceNames(store: Store): Promise<string[]> {
@@ -47,14 +42,14 @@ export const sourcesOf = async (store: Store, { sources }: Query): Promise<strin
   sources ? [...new Set(sources)] : sourceNames(store);
 
 /** Keeps the rows that pass a query's filter. */
-export function prefilter({ expression, ignoreCase, zone }: Query, report: Report) {
-  const selector = expression && new Selector({ expression, ignoreCase, zone }, report);
+export function matcherFor(query: Query, report: Report) {
+  const selector = query.expression && new Selector({ ...query, range: undefined }, report);
   return {
     keepMatching(all: Found): Found {
       if (!selector) return all;
       const signs = selector.prefilter();
       const found = signs ? withSigns(all, signs) : all;
-      const verdicts = selector.judge(found.batch);
+      const verdicts = selector.judge(eventsOf(found));
       return only(found, (number) => verdicts[number] !== MISS);
     },
     finish: () => selector?.finish(),
@@ -66,8 +61,10 @@ export async function* search(store: Store, query: Query, report: Report, signal
   const { range = ALL_TIME, order = 'newest' } = query;
   let left = query.limit ?? Number.POSITIVE_INFINITY;
   if (left === 0) return;
-  const { keepMatching, finish } = prefilter(query, report);
-  const hints = query.expression && hintsFor(query.expression);
+  const { keepMatching, finish } = matcherFor(query, report);
+  const { expression, own } = query;
+  // A layout can cut a value out of the middle of a word.
+  const hints = expression && !own && { literals: requiredLiterals(expression), pattern: requiredPattern(expression) };
   async function* matches(source: string): AsyncGenerator<Found> {
     for await (const rows of store.scan(source, { ...hints, range, order, signal })) {
       signal?.throwIfAborted();

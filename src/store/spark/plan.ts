@@ -8,6 +8,7 @@ import { Zone } from '../../base/zone.ts';
 import { riskyPatterns } from '../../language/filter/evaluate.ts';
 import { type Expression, fieldsOf, parseFilter } from '../../language/filter/syntax.ts';
 import { startOfPeriod } from '../../reading/time/instants.ts';
+import { typedTime } from '../../reading/value/compare.ts';
 import { parseAddress } from '../hbase/gateway.ts';
 import { tableName } from '../hbase/layout.ts';
 import { ttlOf } from '../hbase/table.ts';
@@ -42,10 +43,14 @@ export const isLocal = (master: string): boolean => /^local(\[.*\])?$/.test(mast
 
 const digest = (parts: unknown[]) => createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 16);
 
-/** A filter with its patterns in Python's dialect. Throws if one has no equal there. */
-export function pythonFilter(node: Expression): Expression {
-  if ('terms' in node) return { ...node, terms: node.terms.map(pythonFilter) };
-  if (node.kind === 'not') return { ...node, term: pythonFilter(node.term) };
+/** A filter with its times in ISO 8601 and its patterns in Python's dialect. Throws if one has no equal there. */
+export function pythonFilter(node: Expression, zone: Zone): Expression {
+  if ('terms' in node) return { ...node, terms: node.terms.map((term) => pythonFilter(term, zone)) };
+  if (node.kind === 'not') return { ...node, term: pythonFilter(node.term, zone) };
+  if (node.kind === 'compare') {
+    const time = typedTime(node, zone);
+    return time === undefined ? node : { ...node, value: new Date(time).toISOString() };
+  }
   return node.kind === 'match' ? { ...node, pattern: pythonRegex(node.pattern) } : node;
 }
 
@@ -108,7 +113,7 @@ export function planOf(choices: PlanChoices) {
     table: tableName(address, 'events', source),
     ttl: choices.retain === undefined ? null : ttlOf(choices.retain),
     zone,
-    filter: expression ? pythonFilter(expression) : null,
+    filter: expression ? pythonFilter(expression, Zone.named(choices.tz)) : null,
     fields: expression ? fieldsOf(expression) : [],
     risky: expression !== undefined && riskyPatterns(expression).length > 0,
     windows: window ? windowsOf(fixedWindows(window, Zone.named(choices.tz))) : null,

@@ -2,7 +2,7 @@ import { test } from 'vitest';
 import { Report } from '../../../src/base/report.ts';
 import { LONGEST_SHAPE, shapeOf } from '../../../src/questions/patterns/mask.ts';
 import { Miner } from '../../../src/questions/patterns/miner.ts';
-import { parseQuantity, shortDecimal } from '../../../src/reading/value.ts';
+import { parseQuantity, shortDecimal } from '../../../src/reading/value/quantity.ts';
 import { awkwardText, seeded } from '../../support/random.js';
 
 const RUNS = 30 * Number(process.env.FUZZ ?? 1);

@@ -95,7 +95,7 @@ describe.concurrent('patterns', () => {
         count: 7,
         first: '2026-01-01T10:00:00.000Z',
         last: '2026-01-01T10:00:06.000Z',
-        example: LOG[0],
+        example: 'wrong password for ana',
       },
     ]);
   });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Trouble } from '../../../src/base/errors.ts';
-import { CsvStage } from '../../../src/reading/decode/csv.ts';
+import { Decoder } from '../../../src/reading/decode/decoder.ts';
 import { layoutFormat } from '../../../src/reading/formats/layout.ts';
 import { compileTimeFormat } from '../../../src/reading/time/time-format.ts';
 import { awkwardText, seeded } from '../../support/random.js';
@@ -112,12 +112,9 @@ test('any cells come back from a table as they were written', () => {
           .join(','),
       ),
     ];
-    const stage = new CsvStage({ certain: true }, quiet());
-    expect(
-      text
-        .join('\n')
-        .split('\n')
-        .flatMap((line) => recordsOf(stage.push(batchOf([line])))),
-    ).toEqual(rows);
+    const decoder = new Decoder({ report: quiet(), csv: { certain: true } });
+    const lines = text.join('\n').split('\n');
+    const batches = [...lines.flatMap((line) => decoder.push([{ batch: batchOf([line]), text: true }])), decoder.end()];
+    expect(batches.flatMap(recordsOf)).toEqual(rows);
   }
 });

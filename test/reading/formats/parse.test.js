@@ -13,7 +13,7 @@ describe.concurrent('parse', () => {
     expect(job.records).toMatchObject([
       { message: 'hello', '@unparsed': 'line' },
       { _time: '2026-13-01 10:00:00', '@unparsed': 'time' },
-      { host: 'b', _host: 'a', message: 'hi', _message: 'Jan  1 10:00:00 b app: hi' },
+      { host: 'a', _host: 'b', message: 'hi', _message: 'Jan  1 10:00:00 b app: hi' },
     ]);
     expect(job.records[1]).not.toHaveProperty('time');
     expect(job.stdout).toContain('9007199254740993');
@@ -65,7 +65,7 @@ describe.concurrent('parse', () => {
 
   test('takes no line of text for a header', async ({ box, expect }) => {
     const lines = ['INFO|status|ok', 'starting,message,queue', 'a,b,c'];
-    expect((await box.sh('logkit filter -v zzz', lines)).messages).toEqual(lines);
+    expect((await box.sh('logkit filter --lines -v zzz', lines)).messages).toEqual(lines);
   });
 
   test('names the cause when a JSON log is damaged', async ({ box, expect }) => {

@@ -1,6 +1,7 @@
 import { Report } from '../../../src/base/report.ts';
 import { Zone } from '../../../src/base/zone.ts';
 import { Event } from '../../../src/reading/event.ts';
+import { TimeSettler } from '../../../src/reading/time/settler.ts';
 import { Batch } from '../../../src/records/batch.ts';
 import { ParseStage } from '../../../src/transforms/parse.ts';
 
@@ -16,8 +17,10 @@ export const recordsOf = (batch) =>
     .slice(0, -1)
     .map((line) => JSON.parse(line));
 
-export const parsed = (lines, options) =>
-  recordsOf(new ParseStage({ zone: Zone.utc, ...options }, quiet()).push(batchOf(lines)));
+export function parsed(lines, options) {
+  const parsing = { zone: Zone.utc, ...options };
+  return recordsOf(new ParseStage(parsing, quiet()).push(new TimeSettler(parsing).push(batchOf(lines))));
+}
 
 export function cursorOn(line, options) {
   const cursor = new Event({ zone: Zone.utc, ...options }, quiet()).open(batchOf([line]));

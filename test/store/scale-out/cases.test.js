@@ -6,7 +6,7 @@ import { Zone } from '../../../src/base/zone.ts';
 import { compileFilter } from '../../../src/language/filter/evaluate.ts';
 import { parseFilter } from '../../../src/language/filter/syntax.ts';
 import { parseInstant } from '../../../src/reading/time/instants.ts';
-import { Gauge } from '../../../src/reading/value.ts';
+import { Gauge } from '../../../src/reading/value/sum.ts';
 import { Batch } from '../../../src/records/batch.ts';
 import { LogRecord } from '../../../src/records/record.ts';
 import { rowKey, timeOfRow } from '../../../src/store/hbase/layout.ts';
@@ -26,7 +26,7 @@ describe.each(filters)('filters on record %#', ({ record, tz, hits, misses }) =>
 
   test('in Python', () => {
     const kept = verdicts(
-      all.map((text) => ({ record, filter: pythonFilter(parseFilter(text)), zone: pythonZone(tz) })),
+      all.map((text) => ({ record, filter: pythonFilter(parseFilter(text), Zone.named(tz)), zone: pythonZone(tz) })),
     );
     expect(all.filter((_, at) => kept[at])).toEqual(hits);
   });
@@ -51,7 +51,7 @@ test('values with units, in both', () => {
   const [texts, numbers] = [quantities.map(([text]) => text), quantities.map(([, number]) => number)];
   const read = texts.map((text) => new Gauge('f', new Report('test')).read(text));
   expect(read).toEqual(numbers.map((number) => number ?? Number.NaN));
-  expect(python('to_quantity(item)', texts)).toEqual(numbers);
+  expect(python('to_amount(item)', texts)).toEqual(numbers);
 });
 
 test('the job stores any message as one line of JSON', () => {
@@ -69,7 +69,12 @@ test('the job stores any message as one line of JSON', () => {
 });
 
 test('the job keeps a record on which a pattern runs away, and says so', () => {
-  const job = { zone: '0', fields: ['message'], risky: true, filter: pythonFilter(parseFilter("message~'^(a+)+$'")) };
+  const job = {
+    zone: '0',
+    fields: ['message'],
+    risky: true,
+    filter: pythonFilter(parseFilter("message~'^(a+)+$'"), Zone.utc),
+  };
   const items = ['b', `${'a'.repeat(60)}b`].map((message) => ({ job, message }));
   const outcome = `(lambda notes: [bool(Reader(item['job'], notes.append).read(item['message'].encode())), notes])([])`;
   expect(python(outcome, items)).toEqual([

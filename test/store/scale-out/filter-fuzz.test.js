@@ -27,7 +27,7 @@ function disagreements(cases) {
     try {
       const tree = parseFilter(text);
       const matches = compileFilter(tree, { zone: Zone.named(ZONE) })(LogRecord.of(record));
-      return { text, record, filter: pythonFilter(tree), zone: ZONE, matches };
+      return { text, record, filter: pythonFilter(tree, Zone.named(ZONE)), zone: ZONE, matches };
     } catch (error) {
       if (error instanceof Trouble) return [];
       throw error;

@@ -8,11 +8,13 @@ import { KiB } from '../../../base/units.ts';
 import type { Emit, Source } from '../../../delivery/contracts.ts';
 import { StateFile } from '../../../delivery/state-file.ts';
 import { type DiskFile, inodeOf } from '../../../input/finding/disk-file.ts';
+import { streamName } from '../../../input/finding/stream-name.ts';
+import { whyNotText } from '../../../reading/decode/not-text.ts';
 import type { Batch } from '../../../records/batch.ts';
 import { originLabel } from '../../../records/kernels/wrap-lines.ts';
 import { Content } from '../content.ts';
-import { ANCHOR_BYTES, bears, HEAD_BYTES, printOf, streamName } from '../fingerprint.ts';
-import { LineCutter, whyNotText } from '../line-cutter.ts';
+import { ANCHOR_BYTES, bears, HEAD_BYTES, printOf } from '../fingerprint.ts';
+import { LineCutter } from '../line-cutter.ts';
 import {
   type Disposal,
   type Entry,

@@ -4,8 +4,8 @@ import { DURATION_UNITS, formatDuration, type Period } from '../../../base/units
 import type { Zone } from '../../../base/zone.ts';
 import type { End, Hold, Tick } from '../../../delivery/contracts.ts';
 import { startOfPeriod } from '../../../reading/time/instants.ts';
+import type { Fields } from '../../../records/fields.ts';
 import { offsetOf, streamOf } from '../../../records/id.ts';
-import type { Fields } from '../../../records/record.ts';
 import { type Grouper, Groups } from '../groups.ts';
 import { EventClock } from './event-clock.ts';
 import { Extent, WindowHolds } from './holds.ts';

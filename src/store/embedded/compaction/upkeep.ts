@@ -1,11 +1,10 @@
-import { type ChildProcess, fork } from 'node:child_process';
+import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { lstat, rm } from 'node:fs/promises';
-import { getPriority, setPriority } from 'node:os';
 import { join } from 'node:path';
 import { Alarm } from '../../../base/alarm.ts';
+import { startWorker } from '../../../base/child-process.ts';
 import { reason } from '../../../base/errors.ts';
-import { packagePath } from '../../../base/paths.ts';
 import type { Report } from '../../../base/report.ts';
 import { ALL_TIME } from '../../store.ts';
 import { filesAmong, HOUR, namesIn, type Partition, partitionsOf, TEMPORARY } from '../layout.ts';
@@ -109,10 +108,7 @@ export class Upkeep {
   }
 
   private async delegate(job: Job): Promise<News> {
-    const child = fork(packagePath('dist', 'compact.worker.cjs'), {
-      execArgv: [],
-      stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-    });
+    const child = startWorker('compact', { niceness: NICENESS, stderr: 'ignore' });
     this.child = child;
     let outcome: News | undefined;
     child.on('message', (news: News) => {
@@ -120,9 +116,7 @@ export class Upkeep {
       else outcome = news;
     });
     child.send(job, () => {});
-    const closed = once(child, 'close');
-    if (child.pid) setPriority(child.pid, Math.min(19, getPriority() + NICENESS));
-    const [status, signal] = await closed;
+    const [status, signal] = await once(child, 'close');
     // A signal to the whole pipeline reaches the child too, and means that nobody wants to wait for another.
     if (STOPS.includes(signal) && this.state === 'settling') return { lasting: true };
     if (this.state === 'ended' || STOPS.includes(signal)) return {};

@@ -1,4 +1,4 @@
-"""Evaluates a filter as src/language/filter/evaluate.ts does. test/store/scale-out/cases.json holds the two together."""
+"""Evaluates a filter as src/language/filter does. test/store/scale-out/cases.json holds the two together."""
 
 import operator
 import re
@@ -7,8 +7,8 @@ from collections.abc import Callable
 from datetime import tzinfo
 from typing import Any, NoReturn
 
+from logkit_compare import order_against
 from logkit_record import Record
-from logkit_values import normal_level, parse_instant, severity, to_number
 
 Node = dict[str, Any]
 Predicate = Callable[[Record], bool]
@@ -22,8 +22,6 @@ HOLDS: dict[str, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-INTEGER = re.compile(r"-?\d+", re.ASCII)
-PADDED = re.compile(r"0\d", re.ASCII)
 ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 
 
@@ -44,7 +42,7 @@ def compile_filter(node: Node, zone: tzinfo) -> Predicate:
     if kind == "present":
         return lambda record: record.text(field) is not None
     test = _matcher(node["pattern"]) if kind == "match" else _comparer(node, zone)
-    return lambda record: (text := record.text(field)) is not None and test(text)
+    return lambda record: any(test(text) for text in record.texts(field))
 
 
 def guarded(matches: Predicate, on_stuck: Callable[[], None]) -> Predicate:
@@ -99,28 +97,8 @@ def _matcher(pattern: str) -> Test:
 
 
 def _comparer(node: Node, zone: tzinfo) -> Test:
-    field, value, equality = node["field"], node["value"], node["operator"] == "="
     holds = HOLDS[node["operator"]]
-
-    def by(measure: Callable[[str], float | None]) -> Test | None:
-        wanted = measure(value)
-        return None if wanted is None else lambda text: (found := measure(text)) is not None and holds(found, wanted)
-
-    if field == "level" and equality:
-        level = normal_level(value)
-        return lambda text: level in (text, normal_level(text))
-    if field == "level" and (by_severity := by(severity)):
-        return by_severity
-    if field == "time" and (by_instant := by(lambda text: parse_instant(text, zone))):
-        return by_instant
-
-    numeric = None if equality and (node["quoted"] or PADDED.match(value)) else by(to_number)
-    if numeric is None:
-        units = _units(value)
-        return lambda text: holds(_units(text), units)
-    if INTEGER.fullmatch(value) and abs(float(value)) >= 2**53:
-        large = int(value)
-        return lambda text: holds(int(text), large) if len(text) < 400 and INTEGER.fullmatch(text) else numeric(text)
-    if equality:
-        return lambda text: text == value or (not PADDED.match(text) and numeric(text))
-    return numeric
+    if order := order_against(node, zone):
+        return lambda text: holds(order(text), 0)
+    units = _units(node["value"])
+    return lambda text: holds(_units(text), units)

@@ -1,4 +1,4 @@
-"""A Kafka message as a record, with the fields of src/records/record.ts and the key of src/store/row.ts."""
+"""A Kafka message as a record, with the fields of src/records/record.ts and the identity of src/reading/identity.ts."""
 
 import hashlib
 import json
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from datetime import tzinfo
 from typing import Any, NoReturn
 
-from logkit_values import parse_instant
+from logkit_values import normal_level, parse_instant, sameness
 
 END_OF_TIME = 253_402_300_800_000
 
@@ -25,6 +25,7 @@ def _refuse(constant: str) -> NoReturn:
 DECODER = json.JSONDecoder(parse_int=Number, parse_float=Number, parse_constant=_refuse)
 BETWEEN = re.compile(r"[\s:,]*")
 TOKEN = re.compile(r'("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|[^\s,:\[\]{}"]+')
+OURS = re.compile(r"[0-9a-f]{16}:[0-9]")
 SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -56,18 +57,31 @@ class Record:
     def text(self, name: str) -> str | None:
         """A string's text, or the exact JSON of any other value. None if the field is absent or null."""
         if name not in self.fields:
-            return next((text for inner, rest in self._nests(name) if (text := inner.text(rest)) is not None), None)
+            return _text_of(self.json(name))
         value = self.fields[name]
         return value if value is None or isinstance(value, str) else self._written(name)
 
     def json(self, name: str) -> str | None:
         """The value as JSON, with each string in one spelling."""
         if name not in self.fields:
-            return next((text for inner, rest in self._nests(name) if (text := inner.json(rest)) is not None), None)
+            return self._nested(name) or (self.json("message") if name == "msg" else None)
         value = self.fields[name]
         if isinstance(value, str):
             return str(value) if isinstance(value, Number) else quoted(value)
         return self._written(name)
+
+    def texts(self, name: str) -> list[str]:
+        """What a test of a field is tried on: its text, and those of its members if it is a list."""
+        text = self.text("message" if name == "@text" else name)
+        if text is None:
+            return []
+        members = _members_of(text) if text.startswith("[") and self.json(name) == text else []
+        return [text, *(each for member in members if (each := _text_of(member)) is not None)]
+
+    def grouped(self, name: str) -> str:
+        """The JSON under which it is counted."""
+        level = self.fields.get(name) if name == "level" else None
+        return sameness(quoted(normal_level(level)) if isinstance(level, str) else self.json(name) or "null")
 
     def values(self) -> Iterator[str]:
         """The text of every value at any depth, but for those of `file` and the `@` keys."""
@@ -89,7 +103,8 @@ class Record:
         """The 16 bytes that tell this event from others of its time. `stand_in` serves if it has no `@id`."""
         name, message = self.fields.get("@id"), self.fields.get("message")
         if type(name) is str and name:
-            identity = f"{name}\0{message if type(message) is str else ''}"
+            content = message if type(message) is str else "" if OURS.match(name) else self.line
+            identity = f"{name}\0{content}"
         else:
             identity = f"{stand_in}\0{self.line}"
         if not identity.isascii():
@@ -97,24 +112,49 @@ class Record:
         return hashlib.sha256(identity.encode()).digest()[:16]
 
     def _members(self) -> Iterator[tuple[str, Any, str]]:
-        def skip(at: int) -> int:
-            between = BETWEEN.match(self.line, at)
-            return between.end() if between else at
-
-        at = skip(1)
+        at = _skip(self.line, 1)
         while self.line[at] != "}":
             name, at = DECODER.raw_decode(self.line, at)
-            start = skip(at)
+            start = _skip(self.line, at)
             value, at = DECODER.raw_decode(self.line, start)
             yield name, value, self.line[start:at]
-            at = skip(at)
+            at = _skip(self.line, at)
 
     def _written(self, name: str) -> str:
         return [written for key, _, written in self._members() if key == name][-1]
 
-    def _nests(self, name: str) -> Iterator[tuple["Record", str]]:
+    def _nested(self, name: str) -> str | None:
         dot = name.find(".")
         while dot > 0:
-            if isinstance(inner := self.fields.get(name[:dot]), dict):
-                yield Record(self._written(name[:dot]), inner), name[dot + 1 :]
+            outer, rest = name[:dot], name[dot + 1 :]
+            inner = self.fields.get(outer)
+            if isinstance(inner, dict) and (found := Record(self._written(outer), inner).json(rest)):
+                return found
+            if isinstance(inner, list):
+                pairs = zip(_members_of(self._written(outer)), inner, strict=True)
+                each = [Record(line, fields).json(rest) for line, fields in pairs if isinstance(fields, dict)]
+                if values := [text[1:-1].strip() if text.startswith("[") else text for text in each if text]:
+                    return f"[{','.join(filter(None, values))}]"
             dot = name.find(".", dot + 1)
+        return None
+
+
+def _text_of(written: str | None) -> str | None:
+    if written is None or written == "null":
+        return None
+    return str(json.loads(written)) if written.startswith('"') else written
+
+
+def _members_of(written: str) -> list[str]:
+    """The JSON of each member of a list, exactly as it is written."""
+    members, at = [], _skip(written, 1)
+    while written[at] != "]":
+        end = DECODER.raw_decode(written, at)[1]
+        members.append(written[at:end])
+        at = _skip(written, end)
+    return members
+
+
+def _skip(text: str, at: int) -> int:
+    between = BETWEEN.match(text, at)
+    return between.end() if between else at

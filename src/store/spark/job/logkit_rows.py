@@ -11,7 +11,7 @@ from typing import Any, TypedDict
 from logkit_filter import Node, compile_filter, guarded
 from logkit_hbase import MAX_RECORD_BYTES, Cell, row_key
 from logkit_record import Record, quoted
-from logkit_values import to_quantity, zone_named
+from logkit_values import to_amount, zone_named
 
 MAX_GROUP_CHARACTERS = 100_000
 
@@ -108,11 +108,11 @@ def measure(plan: str, message: bytes | None, place: str, arrival: int) -> Measu
     if time is None or time > arrival + windows["lateness"] // 2:
         return "timeless" if time is None else "future", 0, b"", "", [], 0
     by, of = windows["question"]["by"], windows["question"]["of"]
-    group = "\n".join([record.json(field) or "null" for field in by])
+    group = "\n".join([record.grouped(field) for field in by])
     if len(group) > MAX_GROUP_CHARACTERS:
         group = "\n".join(['"(other)"'] * len(by))
     texts = [record.text(field) for field in of]
-    numbers = [None if text is None else to_quantity(text) for text in texts]
+    numbers = [None if text is None else to_amount(text) for text in texts]
     return "", time, record.key(place), group, numbers, numbers.count(None) - texts.count(None)
 
 

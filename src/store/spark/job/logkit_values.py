@@ -1,4 +1,4 @@
-"""Numbers, levels and times, read as src/base and src/stats read them."""
+"""Numbers, levels and times, read as src/reading reads them."""
 
 import math
 import re
@@ -30,62 +30,74 @@ WITH_UNIT = re.compile(r"([+-]?(?:\d+(?:\.\d*)?|\.\d+)) ?([a-zA-Z\u00b5\u03bc%]+
 COMPOUND = re.compile(r"(?:(\d+)d ?)?(?:(\d+)h ?)?(?:(\d+)m ?)?(?:(\d+(?:\.\d+)?)s)?", re.ASCII)
 CLOCK = re.compile(r"()(\d+):(\d\d):(\d\d(?:\.\d+)?)", re.ASCII)
 SIZE = re.compile(r"([kmgt])(ib|b)?")
+NAMED_UNIT = re.compile(r"(?:^|[_.-]|(?<=[a-z])(?=[A-Z]))([A-Z]?[a-z]+|[A-Z]+)$")
+WHOLE_NUMBER = re.compile(r'"?(-?(?:0|[1-9]\d*))(?:\.0+)?"?', re.ASCII)
 
 
-def to_quantity(text: str) -> float | None:
+def to_amount(text: str) -> float | None:
     """A number, with a duration in milliseconds and a size in bytes."""
-    text = text.strip()
-    number = to_number(text)
-    if number is not None or not 0 < len(text) <= 400:
-        return number
+    number = to_number(text.strip())
+    quantity = to_quantity(text.strip()) if number is None else None
+    return quantity[0] if quantity else number
+
+
+def to_quantity(text: str) -> tuple[float, str] | None:
+    """A number with a unit, and what it is a number of."""
+    if not 0 < len(text) <= 400:
+        return None
     if simple := WITH_UNIT.fullmatch(text):
-        number = _scaled(float(simple[1]), _unit_size(simple[2]))
+        size, base = _unit_size(simple[2])
+        number = scaled(float(simple[1]), size)
     elif parts := COMPOUND.fullmatch(text) or CLOCK.fullmatch(text):
-        number = sum(_scaled(float(parts[at] or 0), MILLISECONDS[unit]) for at, unit in enumerate("dhms", 1))
-    return number if number is not None and math.isfinite(number) else None
+        number = sum(scaled(float(parts[at] or 0), MILLISECONDS[unit]) for at, unit in enumerate("dhms", 1))
+        base = "milliseconds"
+    else:
+        return None
+    return (number, base) if math.isfinite(number) else None
 
 
-def _unit_size(unit: str) -> float:
+def unit_of(field: str) -> tuple[float, str] | None:
+    """The unit that a field's name gives to its bare numbers."""
+    unit = named[1].lower() if (named := NAMED_UNIT.search(field)) else "day"
+    return None if re.fullmatch("[a-rt-z]|min|day|hour|minute|second", unit) else to_quantity(f"1{unit}")
+
+
+def sameness(json: str) -> str:
+    """One spelling for 404, "404" and 404.0."""
+    return whole[1] if (whole := WHOLE_NUMBER.fullmatch(json)) else json
+
+
+def _unit_size(unit: str) -> tuple[float, str]:
     lower = unit.lower()
     if duration := MILLISECONDS.get(lower if len(unit) > 1 else unit):
-        return duration
+        return duration, "milliseconds"
     if size := SIZE.fullmatch(lower):
-        return math.pow(1000 if size[2] == "b" else 1024, " kmgt".index(size[1]))
-    return 1 if lower in ("%", "b", "byte", "bytes") else math.nan
+        return math.pow(1000 if size[2] == "b" else 1024, " kmgt".index(size[1])), "bytes"
+    return (1, "percent") if lower == "%" else (1 if lower in ("b", "byte", "bytes") else math.nan, "bytes")
 
 
-def _scaled(amount: float, size: float) -> float:
+def scaled(amount: float, size: float) -> float:
     return amount if size == 1 else float(f"{amount * size:.15g}")
 
 
-RANKS = (
-    "TRACE FINEST FINER VERBOSE",
-    "DEBUG FINE CONFIG",
-    "INFO LOG",
-    "NOTICE",
-    "WARN",
-    "ERROR SEVERE",
-    "CRITICAL CRIT",
-    "FATAL ALERT EMERG EMERGENCY PANIC",
+LEVELS = (
+    {"TRACE": "V VRB TRC 10", "FINEST": "", "FINER": "", "VERBOSE": ""},
+    {"DEBUG": "D DBG 20", "FINE": "", "CONFIG": ""},
+    {"INFO": "I INF INFORMATION INFORMATIONAL 30", "LOG": ""},
+    {"NOTICE": ""},
+    {"WARN": "W WRN WARNING 40"},
+    {"ERROR": "E ERR 50", "SEVERE": ""},
+    {"CRITICAL": "CRIT", "DPANIC": ""},
+    {"FATAL": "F FTL 60", "ALERT": "", "EMERG": "EMERGENCY", "PANIC": ""},
 )
-SEVERITIES = {name: rank for rank, names in enumerate(RANKS) for name in names.split()}
-SPELLINGS = {
-    "WARNING": "WARN",
-    "ERR": "ERROR",
-    "INFORMATION": "INFO",
-    "INFORMATIONAL": "INFO",
-    "10": "TRACE",
-    "20": "DEBUG",
-    "30": "INFO",
-    "40": "WARN",
-    "50": "ERROR",
-    "60": "FATAL",
-}
+SEVERITIES = {name: rank for rank, row in enumerate(LEVELS) for name in row}
+SPELLINGS = {other: name for row in LEVELS for name, others in row.items() for other in others.split()}
+LEVEL_NUMBERS = {name: float(other) for other, name in SPELLINGS.items() if other.isdigit()}
 
 
 def normal_level(text: str) -> str:
-    upper = text.upper()
-    return SPELLINGS.get(upper, upper)
+    upper = text.strip().upper()
+    return text if text.startswith(("[", "{")) else SPELLINGS.get(upper, upper)
 
 
 def severity(text: str) -> int | None:
@@ -96,7 +108,7 @@ ISO = re.compile(
     r"(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?)? ?(Z|([+-])(\d\d):?(\d\d)?)?",
     re.ASCII | re.IGNORECASE,
 )
-EPOCH = re.compile(r"(\d{9,19})(?:\.\d+)?", re.ASCII)
+EPOCH = re.compile(r"(\d{9,19})(?:\.(\d+))?", re.ASCII)
 DAY_ZERO = datetime(1970, 1, 1)
 
 
@@ -112,7 +124,8 @@ def parse_instant(text: str, zone: tzinfo) -> int | None:
         epoch = EPOCH.fullmatch(text)
         if not epoch:
             return None
-        return math.floor(float(text) / math.pow(1000, max(0, math.ceil((len(epoch[1]) - 10) / 3)) - 1) + 1e-4)
+        shift = 3 - 3 * max(0, math.ceil((len(epoch[1]) - 10) / 3))
+        return int(f"{epoch[1]}{epoch[2] or ''}000"[: len(epoch[1]) + shift])
     year, month, day, hour, minute, second, fraction, named, sign, hours, minutes = iso.groups("0")
     if int(hour) > 24 or int(minute) > 59 or int(second) > 60:
         return None

@@ -1,10 +1,8 @@
-import { toNumber } from '../base/number.ts';
-import type { Report } from '../base/report.ts';
-import { detached, excerpt, plural } from '../base/text.ts';
-import { DURATION_UNITS, parseSize } from '../base/units.ts';
+// Numbers with a unit: durations, sizes and shares.
+import { DURATION_UNITS, parseSize } from '../../base/units.ts';
 
 /** What values with a unit are turned into. */
-type Base = 'milliseconds' | 'bytes' | 'percent';
+export type Base = 'milliseconds' | 'bytes' | 'percent';
 
 const { s, m, h, d } = DURATION_UNITS;
 const MILLISECONDS = new Map(
@@ -23,9 +21,12 @@ const WITH_UNIT = /^([+-]?(?:\d+(?:\.\d*)?|\.\d+)) ?([a-zA-Zµμ%]+)$/;
 const COMPOUND = /^(?:(\d+)d ?)?(?:(\d+)h ?)?(?:(\d+)m ?)?(?:(\d+(?:\.\d+)?)s)?$/;
 const CLOCK = /^()(\d+):(\d\d):(\d\d(?:\.\d+)?)$/;
 const LONGEST = 400;
+/** The end of a name such as `took_ms`, `tookMs` or `size.kb`. */
+const NAMED_UNIT = /(?:^|[_.-]|(?<=[a-z])(?=[A-Z]))([A-Z]?[a-z]+|[A-Z]+)$/;
 
 /** A number with a unit, such as `13ms`, `1.2 s`, `1m30s` or `4KiB`. A lone `m` is minutes, and `M` mebibytes. */
 export function parseQuantity(text: string): [value: number, base: Base] | undefined {
+  if (text.length > LONGEST) return undefined;
   const simple = WITH_UNIT.exec(text);
   if (!simple) {
     const parts = text === '' ? null : (COMPOUND.exec(text) ?? CLOCK.exec(text));
@@ -41,8 +42,17 @@ export function parseQuantity(text: string): [value: number, base: Base] | undef
   return /^(?:[kmgt](?:ib|b)?|b)$/i.test(unit) ? [scaled(amount, parseSize(`1${unit}`)), 'bytes'] : undefined;
 }
 
+/** The unit that a field's name gives to its bare numbers, as the size of one: `took_us` is 0.001 milliseconds. */
+export function unitOf(field: string): [size: number, base: Base] | undefined {
+  const unit = NAMED_UNIT.exec(field)?.[1]?.toLowerCase();
+  // These end names for other reasons: the least of something, a day of the month.
+  return unit === undefined || /^(?:[a-rt-z]|min|day|hour|minute|second)$/.test(unit)
+    ? undefined
+    : parseQuantity(`1${unit}`);
+}
+
 /** 1.1 s is 1100 ms, not 1100.0000000000002. */
-const scaled = (amount: number, size: number) => (size === 1 ? amount : Number((amount * size).toPrecision(15)));
+export const scaled = (amount: number, size: number) => (size === 1 ? amount : Number((amount * size).toPrecision(15)));
 
 /** A short decimal, which most values are, without a regular expression. NaN for anything else. */
 export function shortDecimal(text: string): number {
@@ -58,45 +68,4 @@ export function shortDecimal(text: string): number {
     else return Number.NaN;
   }
   return text.length === 0 ? Number.NaN : digits / (divisor || 1);
-}
-
-/** Reads the values of one field as numbers, and keeps count of what it had to leave out or assume. */
-export class Gauge {
-  private base: Base | undefined;
-  private bare = 0;
-  private skipped = 0;
-  private firstSkipped = '';
-
-  constructor(
-    readonly field: string,
-    private readonly report: Report,
-  ) {}
-
-  /** NaN if the value is absent or cannot be used. */
-  read(text: string | undefined): number {
-    if (text === undefined) return Number.NaN;
-    const short = shortDecimal(text);
-    const number = Number.isNaN(short) ? toNumber(text.trim()) : short;
-    if (number !== undefined) {
-      this.bare++;
-      return number;
-    }
-    const quantity = text.length > LONGEST ? undefined : parseQuantity(text.trim());
-    if (quantity && Number.isFinite(quantity[0])) {
-      this.base ??= quantity[1];
-      if (this.base === quantity[1]) return quantity[0];
-    }
-    if (this.skipped++ === 0) this.firstSkipped = detached(excerpt(text));
-    return Number.NaN;
-  }
-
-  finish(): void {
-    const { field, base, bare, skipped, report } = this;
-    if (skipped > 0) {
-      const what = `${skipped === 1 ? 'is' : 'are'} not a number${base ? ` of ${base}` : ''}`;
-      report.warn(`left out ${plural(skipped, 'value')} of ${field} that ${what}, such as ${this.firstSkipped}`);
-    }
-    if (base && bare > 0) report.warn(`took ${plural(bare, 'value')} of ${field} with no unit as ${base}`);
-    else if (base) report.note(`${field} is in ${base}`);
-  }
 }

@@ -1,0 +1,37 @@
+// Which values are one and the same in a group, and in what order values are listed.
+import { toNumber } from '../../base/number.ts';
+import { severity } from '../levels.ts';
+import { addressNumber } from './address.ts';
+import { parseQuantity } from './quantity.ts';
+
+const WHOLE_NUMBER = /^"?(-?(?:0|[1-9]\d*))(?:\.0+)?"?$/;
+
+/**
+ * One spelling for all the JSON of one value. `404`, `"404"` and `404.0` are one, and so are `"é"` and `"\u00e9"`.
+ * `007` and `1.10` stay as they are, since they may be an id and a version.
+ */
+export function sameness(json: string): string {
+  const quoted = json.charCodeAt(0) === 0x22;
+  const opening = json.charCodeAt(quoted ? 1 : 0);
+  const numeric = opening <= 0x39 && opening >= 0x2d && (quoted || json.endsWith('0'));
+  const whole = numeric ? WHOLE_NUMBER.exec(json)?.[1] : undefined;
+  return whole ?? (quoted && json.includes('\\') ? JSON.stringify(JSON.parse(json)) : json);
+}
+
+/** A value's place in a list: a number if it has a size, else its text, or null if it is absent. */
+export type Rank = number | string | null;
+
+/** Levels go by severity, and numbers, durations, sizes and IPv4 addresses by size. An event's time is in order as text. */
+export function rankOf(field: string, text: string | undefined): Rank {
+  if (text === undefined) return null;
+  const level = field === 'level' ? severity(text) : undefined;
+  return level ?? toNumber(text) ?? parseQuantity(text)?.[0] ?? addressNumber(text) ?? text;
+}
+
+/** Rising for a direction of 1, with numbers before text. Null is last whatever the direction. */
+export function compareRanks(a: Rank, b: Rank, direction: 1 | -1 = 1): number {
+  if (a === b) return 0;
+  if (a === null || b === null) return a === null ? 1 : -1;
+  if (typeof a !== typeof b) return (typeof a === 'number' ? -1 : 1) * direction;
+  return (a < b ? -1 : 1) * direction;
+}
