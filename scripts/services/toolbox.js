@@ -25,7 +25,16 @@ export function program(name, { conda, debian }) {
   }
   if (debian && process.getuid() === 0 && onPath('apt-get')) {
     run('apt-get', 'update', '-qq');
-    run('env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', 'install', '-y', '-qq', ...debian.split(' '));
+    run(
+      'env',
+      'DEBIAN_FRONTEND=noninteractive',
+      'apt-get',
+      'install',
+      '-y',
+      '-qq',
+      '--no-install-recommends',
+      ...debian.split(' '),
+    );
     return onPath(name);
   }
   throw new Error(`${name} is needed and is not on PATH. Install the package ${debian ?? conda}.`);

@@ -10,7 +10,7 @@ import type { Lacks } from './formats/general.ts';
 import { ISO } from './formats/known-formats.ts';
 import { firstOf, type Layer, levelIn, type Named, SPELLINGS, spellingIn } from './formats/layer.ts';
 import { LineParser, type ParseOptions, recordIn } from './formats/line-parser.ts';
-import { LEVEL_WORDS, syslogLevel } from './levels.ts';
+import { LEVEL_WORDS, severity, syslogLevel } from './levels.ts';
 import { FileAges } from './time/file-ages.ts';
 import { isoTime, type Past, type TimeContext, TimeReader, zoneNamed } from './time/time-reader.ts';
 
@@ -24,6 +24,7 @@ const MAX_LAYERS = 5;
 const BROKEN_JSON = 'a line opens like JSON but is not valid, so it is read as text';
 const LOG4J_OPENING = new RegExp(`"(${ISO}) (?:${LEVEL_WORDS}) `, 'y');
 const TIME_OF_DAY = /^\d\d?:\d\d/;
+const LACKS_NEITHER: Lacks = { time: false, level: false };
 const LACKS_BOTH: Lacks = { time: true, level: true };
 
 /**
@@ -99,10 +100,11 @@ export class Event implements Fields {
   }
 
   json(name: string): string | undefined {
-    if (!Object.hasOwn(SPELLINGS, name)) return this.lookUp(name, 'json');
+    if (name !== 'level' && name !== 'time' && name !== 'message') return this.lookUp(name, 'json');
     // A level or a message that is not a string keeps its type, unless reading it has changed it.
     const text = this.text(name);
-    const json = text && /^[-\d[{tf]/.test(text) ? this.lookUp(name, 'json') : undefined;
+    if (text === undefined || (name === 'level' && severity(text) !== undefined)) return text && `"${text}"`;
+    const json = /^[-\d[{tf]/.test(text) ? this.lookUp(name, 'json') : undefined;
     return json !== undefined && json === text ? json : JSON.stringify(text);
   }
 
@@ -165,7 +167,10 @@ export class Event implements Fields {
 
   /** The record's own names, and those that can be read from its text. */
   keys(): string[] {
-    return this.written().names();
+    const isSpelling = (name: string) => (name === '_time' || name === '_level') && this.record.find(name) < 0;
+    return this.written()
+      .names()
+      .filter((name) => !isSpelling(name));
   }
 
   /** All that the text holds, from the outside in. */
@@ -223,14 +228,17 @@ export class Event implements Fields {
   }
 
   private lookUp(name: string, form: 'text' | 'json'): string | undefined {
-    const own = (this.asked ? this.layer(0)?.[form](name) : undefined) ?? this.record[form](name);
+    const { record } = this;
+    const own =
+      (this.asked ? this.layer(0)?.[form](name) : undefined) ??
+      (form === 'text' ? record.text(name) : record.json(name));
     if (own !== undefined && !(form === 'json' && own === 'null')) return own;
     if (name.startsWith('_')) {
       const json = this.written().get(name);
       if (json !== undefined) return form === 'json' ? json : textOf(json);
     }
     for (let depth = 0, layer = this.layer(0); layer; layer = this.layer(++depth)) {
-      const value = layer[form](name);
+      const value = form === 'text' ? layer.text(name) : layer.json(name);
       if (value !== undefined) return value;
     }
     const known = name === 'msg' ? this.message() : name === 'file' ? this.record.batch.provenance?.file : undefined;
@@ -289,6 +297,8 @@ export class Event implements Fields {
 
   private lacks(): Lacks {
     if (this.depth === 0 && (this.options.field !== undefined || this.isBareText)) return LACKS_BOTH;
+    const header = this.found[this.depth - 1];
+    if (header?.hasTimeAndLevel) return LACKS_NEITHER;
     const lacks = { time: true, level: true };
     for (let depth = this.depth - 1; depth >= -1 && (lacks.time || lacks.level); depth--) {
       const outer = depth < 0 ? this.record : this.found[depth]!;

@@ -38,7 +38,9 @@ export function client(url, headers = {}) {
 
 /** Its store is `store` in the sandbox, unless the flags say otherwise. */
 export async function startServer(box, flags = '') {
-  const job = box.start(`exec logkit serve --store store --listen 127.0.0.1:0 ${flags}`);
+  const job = box.start(
+    `exec logkit serve ${flags.includes('--store') ? '' : '--store store'} ${flags.includes('--listen') ? '' : '--listen 127.0.0.1:0'} ${flags}`,
+  );
   while (!/listening on \S+\n/.test(job.stderr)) {
     if (job.status !== undefined) throw new Error(`serve ended: ${job.stderr}`);
     await sleep(50);

@@ -6,7 +6,7 @@ import { Batch } from '../../src/records/batch.ts';
 import { LogRecord } from '../../src/records/record.ts';
 import { compactKey, keyReader } from '../../src/store/embedded/key.ts';
 import { EventTimes } from '../../src/store/event-times.ts';
-import { identityOf } from '../../src/store/row.ts';
+import { rowIdentity } from '../../src/store/row.ts';
 import { awkwardText, seeded } from '../support/random.js';
 
 const report = new Report('test', false, () => {});
@@ -54,7 +54,7 @@ function randomBatch(random) {
 
 test('times read a minute at a time are those of the cursor', () => {
   for (const zone of [Zone.utc, Zone.named('Europe/Berlin')]) {
-    const [fast, plain] = [new EventTimes(zone, report), new Event({ zone }, report)];
+    const [fast, plain] = [new EventTimes({ zone }, report), new Event({ zone }, report)];
     for (let seed = 0; seed < 300; seed++) {
       const batch = randomBatch(seeded(seed));
       const wanted = [];
@@ -69,8 +69,19 @@ test('keys hashed in place are those of the decoded texts', () => {
     const rows = { batch: randomBatch(seeded(seed)), origin: '00000000000000ff', first: seed };
     const keyOf = keyReader(rows);
     for (const record = new LogRecord(rows.batch); record.next(); )
-      expect(keyOf(record)).toEqual(compactKey(...identityOf(record, rows)));
+      expect(keyOf(record)).toEqual(compactKey(...rowIdentity(record, rows)));
   }
+});
+
+test('two records that were made from one have two keys, even if their digests agree', () => {
+  const idOf = (offset, suffix) => `0123456789abcdef:${offset}.${suffix}`;
+  const digests = (offset) => Array.from({ length: 16 }, (_, at) => compactKey(idOf(offset, at + 1), 'x').digest);
+  let offset = 0;
+  while (new Set(digests(offset)).size === 16) offset++;
+  const batch = Batch.of(digests(offset).map((_, at) => JSON.stringify({ message: 'x', '@id': idOf(offset, at + 1) })));
+  const [keyOf, keys] = [keyReader({ batch }), new Set()];
+  for (const record = new LogRecord(batch); record.next(); ) keys.add(JSON.stringify(keyOf(record)));
+  expect(keys.size).toBe(16);
 });
 
 test('the hash is MurmurHash3', () => {

@@ -59,7 +59,7 @@ test('any range, in either order, while files are merged away', async ({ box, ex
   const addSome = (size) => {
     const numbers = Array.from({ length: size }, () => below(16_000));
     const lines = numbers.map((number) =>
-      event(timeOf(number), `${number % 4001 === 7 ? 'rare' : 'usual'} ${'.'.repeat(4000)}`, {
+      event(timeOf(number), `${number % 4001 === 7 ? 'rare' : 'usual'} ${'.'.repeat(3800)}`, {
         '@id': `0123456789abcdef:${number}`,
       }),
     );

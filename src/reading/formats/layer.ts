@@ -13,6 +13,8 @@ export interface Layer {
    * another log. Otherwise the message stays as it was, and `inner` can hold only JSON or pairs.
    */
   readonly wraps: boolean;
+  /** Set if it is known to have both, which spares reading them to find out. */
+  readonly hasTimeAndLevel?: boolean;
   /** The time, if finding the layer has already read it. */
   readonly instant?: number | undefined;
 }

@@ -66,23 +66,24 @@ export class LineParser {
   }
 
   private detect(text: string): Layer | undefined {
-    return (
+    const known =
       (text.startsWith('{') ? readJson(text) : undefined) ??
-      (MAY_BE_KNOWN.test(text)
-        ? matchKnown(text)
-        : MAY_BE_ACCESS.test(text)
-          ? matchKnown(text, 'access')
-          : undefined) ??
-      (OPENS_WITH_PAIR.test(text) ? this.logfmt(text) : undefined) ??
-      readGeneral(text, this.times, this.lacks()) ??
-      readJson(text) ??
-      this.pairs.read(text)
-    );
+      (MAY_BE_KNOWN.test(text) ? matchKnown(text) : MAY_BE_ACCESS.test(text) ? matchKnown(text, 'access') : undefined);
+    if (known) return known;
+    const lacks = this.lacks();
+    if (!lacks.time && !lacks.level) return this.pairsOrJson(text);
+    const pairs = OPENS_WITH_PAIR.test(text) ? this.pairs.read(text) : undefined;
+    const isLogfmt = pairs && (firstOf(pairs, SPELLINGS.time) ?? firstOf(pairs, SPELLINGS.level)) !== undefined;
+    return isLogfmt
+      ? pairs
+      : (readGeneral(text, this.times, lacks) ?? readJson(text) ?? pairs ?? this.pairs.read(text));
   }
 
-  private logfmt(text: string): Layer | undefined {
-    const layer = this.pairs.read(text);
-    return layer && (firstOf(layer, SPELLINGS.time) ?? firstOf(layer, SPELLINGS.level)) ? layer : undefined;
+  /** A line of pairs may end in a brace, and is pairs all the same if it has a message. */
+  private pairsOrJson(text: string): Layer | undefined {
+    const json = readJson(text);
+    const pairs = json && !OPENS_WITH_PAIR.test(text) ? undefined : this.pairs.read(text);
+    return pairs?.wraps ? pairs : (json ?? pairs);
   }
 }
 

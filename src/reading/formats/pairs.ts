@@ -45,7 +45,8 @@ export class PairReader {
       }
       key.lastIndex = end;
       const before = start - name.length - 1;
-      if (before <= paired + separator.length + 3 && isSpacing(line.slice(paired, before), separator)) paired = end;
+      const gap = before - paired;
+      if (gap <= 1 || (gap <= separator.length + 3 && isSpacing(line.slice(paired, before), separator))) paired = end;
       if (layer.size >= MAX_REPEATS && layer.text('_'.repeat(MAX_REPEATS) + name) !== undefined) continue;
       if (closing >= 0) layer.add(name, unescaped(line.slice(start + 1, closing)), true);
       else layer.add(name, trimmed(line.slice(start, end), separator));

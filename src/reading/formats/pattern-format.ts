@@ -58,6 +58,10 @@ class MatchLayer implements Layer {
     return (this.group('message') ?? '') + this.whole.slice(this.match[0].length);
   }
 
+  get hasTimeAndLevel(): boolean {
+    return this.group('time') !== undefined && this.group('level') !== undefined;
+  }
+
   get wraps(): boolean {
     return this.of.spec.rest !== 'pairs';
   }

@@ -16,7 +16,9 @@ export interface Key {
 /** An id that logkit made is 16 hex digits, a colon, an offset, and perhaps a suffix. */
 const OURS = /[0-9a-f]{16}:\d{1,15}(?!\d)/y;
 const SUFFIX = /^\.\d{1,6}$/;
-/** The records that were made from one share a stream of their own, and have this many places for each offset. */
+/** The first few records that were made from one are told apart by their digests, as long as those differ. */
+const FEW_SUFFIXES = /^\.(?:\d|1[0-6])$/;
+/** The others share a stream of their own, which has this many places for each offset. */
 const [SUFFIXED, PLACES] = [2 ** 48, 2 ** 20];
 const OFFSET_AT = 17;
 /** So many of the hex digits fit in a double. */
@@ -55,7 +57,28 @@ function hash(view: DataView, start: number, end: number, seed: number): number 
   return state ^ (state >>> 16);
 }
 
-function keyIn({ view, text }: Bytes, idStart: number, idEnd: number, start: number, end: number): Key {
+/** Whether another record that was made from the same one has this key. */
+type Taken = (key: Key, suffix: string) => boolean;
+const NONE_TAKEN: Taken = () => false;
+
+/** The records that are made from one come side by side, so only the last family is remembered. */
+function familyMemory(): Taken {
+  let family = { stream: -1, position: -1, suffixes: new Map<number, string>() };
+  return ({ stream, position, digest }, suffix) => {
+    if (family.stream !== stream || family.position !== position) family = { stream, position, suffixes: new Map() };
+    if (!family.suffixes.has(digest)) family.suffixes.set(digest, suffix);
+    return family.suffixes.get(digest) !== suffix;
+  };
+}
+
+function keyIn(
+  { view, text }: Bytes,
+  idStart: number,
+  idEnd: number,
+  start: number,
+  end: number,
+  taken = NONE_TAKEN,
+): Key {
   const digest = hash(view, start, end, hash(view, idStart, idEnd, 0)) >>> (32 - DIGEST_BITS);
   OURS.lastIndex = idStart;
   if (!OURS.test(text)) return hashedKey(view, idStart, idEnd, start, end, digest);
@@ -67,6 +90,7 @@ function keyIn({ view, text }: Bytes, idStart: number, idEnd: number, start: num
     position = position * 10 + (view.getUint8(at) & 15);
   if (OURS.lastIndex === idEnd) return { stream, position, digest };
   const suffix = text.slice(OURS.lastIndex, idEnd);
+  if (FEW_SUFFIXES.test(suffix) && !taken({ stream, position, digest }, suffix)) return { stream, position, digest };
   const place = SUFFIX.test(suffix) ? position * PLACES + Number(suffix.slice(1)) : Number.NaN;
   return Number.isSafeInteger(place)
     ? { stream: SUFFIXED + stream, position: place, digest }
@@ -80,15 +104,16 @@ function hashedKey(view: DataView, idStart: number, idEnd: number, start: number
 }
 
 /** From the two texts that `rowIdentity` gives. */
-export function compactKey(id: string, content: string): Key {
+export function compactKey(id: string, content: string, taken?: Taken): Key {
   const bytes = Buffer.from(`${id}"${content}`);
   const idEnd = Buffer.byteLength(id);
-  return keyIn(bytesOf(bytes), 0, idEnd, idEnd + 1, bytes.length);
+  return keyIn(bytesOf(bytes), 0, idEnd, idEnd + 1, bytes.length, taken);
 }
 
 /** Gives the key of a record of these rows. An id and a message that have no escapes are hashed where they lie. */
 export function keyReader(rows: NewRows): (record: LogRecord) => Key {
   const bytes = bytesOf(rows.batch.bytes, rows.batch.text);
+  const taken = familyMemory();
   const isPlain = (record: LogRecord, slot: number) =>
     slot >= 0 && record.isStringAt(slot) && (record.slots[slot + FLAGS]! & VALUE_ESCAPED) === 0;
   return (record) => {
@@ -96,13 +121,14 @@ export function keyReader(rows: NewRows): (record: LogRecord) => Key {
     const id = record.find('@id');
     const message = record.find('message');
     if (!isPlain(record, id) || !isPlain(record, message) || slots[id + VALUE_END]! - slots[id + VALUE_START]! === 2)
-      return compactKey(...rowIdentity(record, rows));
+      return compactKey(...rowIdentity(record, rows), taken);
     return keyIn(
       bytes,
       slots[id + VALUE_START]! + 1,
       slots[id + VALUE_END]! - 1,
       slots[message + VALUE_START]! + 1,
       slots[message + VALUE_END]! - 1,
+      taken,
     );
   };
 }

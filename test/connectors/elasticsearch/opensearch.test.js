@@ -70,7 +70,7 @@ describe.concurrent('to-elasticsearch with OpenSearch', () => {
     await box.sh(`${send} --index dots`, json({ app: 'x' }));
     const job = await box.sh(`${send} --index dots`, json({ 'app.kubernetes.io/name': 'y.z' }, { other: 1 }));
     expect(job).toMatchObject({ status: 1, stderr: expect.stringMatching(/set aside.*\[app/) });
-    await box.sh(`${send} --index dots --replace-dots _ --dead-letter other dead`);
+    await box.sh(`mv dead mended; ${send} --index dots --replace-dots _ mended`);
     expect((await documents('dots')).map(({ _source }) => _source)).toMatchObject([
       { app: 'x' },
       { other: 1 },

@@ -57,7 +57,9 @@ test.for([
   ['', 'which has no bin/spark-submit'],
 ])('it refuses %s before submitting', async ([flags, message], { box }) => {
   box.env.SPARK_HOME = box.folder;
-  const { status, stdout, stderr } = await box.sh(`${SUBMIT} ${flags}`);
+  const { status, stdout, stderr } = await box.sh(
+    `${SUBMIT.replace(flags.startsWith('--store') ? /--store \S+/ : '', '')} ${flags}`,
+  );
   expect([status, stdout]).toEqual([2, '']);
   expect(stderr).toContain(message);
 });
