@@ -2,7 +2,9 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.{js,ts}'],
+    // The tests of the slowest services run apart, as `npm run test:slow`.
+    include: [process.env.SLOW ? 'test/slow/**/*.test.js' : 'test/**/*.test.{js,ts}'],
+    exclude: process.env.SLOW ? [] : ['test/slow/**'],
     globalSetup: 'test/support/setup.js',
     testTimeout: 90_000,
     hookTimeout: 600_000,
