@@ -1,8 +1,9 @@
 // Flags and arguments that several commands share, so that they mean the same in each.
 import { parseDuration } from '../../base/units.ts';
 import { Zone } from '../../base/zone.ts';
-import { MECHANISMS, parseBroker } from '../../connectors/kafka/settings.ts';
-import { type Argument, type Command, choice, type Flags, list, nonEmpty, toggle, value } from '../declaration.ts';
+import { type Argument, type Command, choice, type Flags, nonEmpty, toggle, value } from '../declaration.ts';
+
+export { kafkaFlags } from './kafka.ts';
 
 export const FILES: Argument = {
   name: '[FILE...]',
@@ -48,21 +49,6 @@ export const retryFlags = {
     'give up after an outage this long (default: never, or 30s if the input ends)',
     parseDuration,
   ),
-};
-
-/** How to reach Kafka; `kafkaSettings` takes their values. */
-export const kafkaFlags = {
-  brokers: list('HOST:PORT,...', 'the brokers to ask first', parseBroker, {
-    default: 'localhost:9092',
-    env: 'LOGKIT_BROKERS',
-  }),
-  tls: toggle('connect with TLS'),
-  tlsCa: value('FILE', 'trust the PEM certificates in FILE; implies --tls', nonEmpty),
-  tlsCert: value('FILE', 'our PEM certificate, for mutual TLS', nonEmpty),
-  tlsKey: value('FILE', 'the PEM key of --tls-cert', nonEmpty),
-  sasl: choice(MECHANISMS, 'log in with this SASL mechanism', { env: 'LOGKIT_SASL' }),
-  saslUser: value('NAME', 'the SASL user', nonEmpty, { env: 'LOGKIT_SASL_USER' }),
-  saslPasswordFile: value('FILE', 'where the SASL password is, if not in LOGKIT_SASL_PASSWORD', nonEmpty),
 };
 
 const verbose = toggle('say more on standard error, and end with the counts of records');

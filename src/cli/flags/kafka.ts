@@ -1,0 +1,17 @@
+import { MECHANISMS, parseBroker } from '../../connectors/kafka/settings.ts';
+import { choice, list, nonEmpty, toggle, value } from '../declaration.ts';
+
+/** How to reach Kafka; `kafkaSettings` takes their values. */
+export const kafkaFlags = {
+  brokers: list('HOST:PORT,...', 'the brokers to ask first', parseBroker, {
+    default: 'localhost:9092',
+    env: 'LOGKIT_BROKERS',
+  }),
+  tls: toggle('connect with TLS'),
+  tlsCa: value('FILE', 'trust the PEM certificates in FILE; implies --tls', nonEmpty),
+  tlsCert: value('FILE', 'our PEM certificate, for mutual TLS', nonEmpty),
+  tlsKey: value('FILE', 'the PEM key of --tls-cert', nonEmpty),
+  sasl: choice(MECHANISMS, 'log in with this SASL mechanism', { env: 'LOGKIT_SASL' }),
+  saslUser: value('NAME', 'the SASL user', nonEmpty, { env: 'LOGKIT_SASL_USER' }),
+  saslPasswordFile: value('FILE', 'where the SASL password is, if not in LOGKIT_SASL_PASSWORD', nonEmpty),
+};
