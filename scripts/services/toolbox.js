@@ -1,5 +1,5 @@
 // What every service needs: a cache outside the checkout, jars from Maven Central, free ports, child processes.
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
@@ -12,29 +12,30 @@ export const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'
 const onPath = (name) =>
   [...process.env.PATH.split(delimiter), '/usr/sbin'].map((folder) => join(folder, name)).find(existsSync);
 
+const run = (command, ...args) => execFileSync(command, args, { stdio: ['ignore', 2, 2] });
+const canInstall = () => process.getuid() === 0 && onPath('apt-get');
+
+/** As root on Debian, installs the packages that are missing. Elsewhere they are the user's to install. */
+export function debianPackages(names) {
+  const packages = names.split(' ');
+  if (!canInstall() || spawnSync('dpkg', ['-s', ...packages], { stdio: 'ignore' }).status === 0) return;
+  run('apt-get', 'update', '-qq');
+  const install = ['apt-get', '-o', 'DPkg::Lock::Timeout=300', 'install', '-y', '-qq', '--no-install-recommends'];
+  run('env', 'DEBIAN_FRONTEND=noninteractive', ...install, ...packages);
+}
+
 /** The path of a program: from PATH, else from conda-forge into the cache, else (as root) from Debian. */
 export function program(name, { conda, debian }) {
   const found = onPath(name);
   if (found) return found;
-  const run = (command, ...args) => execFileSync(command, args, { stdio: ['ignore', 2, 2] });
   if (conda && onPath('micromamba')) {
     const prefix = join(CACHE, 'conda', conda);
     const path = join(prefix, 'bin', name);
     if (!existsSync(path)) run('micromamba', 'create', '-q', '-y', '-p', prefix, '-c', 'conda-forge', conda);
     return path;
   }
-  if (debian && process.getuid() === 0 && onPath('apt-get')) {
-    run('apt-get', 'update', '-qq');
-    run(
-      'env',
-      'DEBIAN_FRONTEND=noninteractive',
-      'apt-get',
-      'install',
-      '-y',
-      '-qq',
-      '--no-install-recommends',
-      ...debian.split(' '),
-    );
+  if (debian && canInstall()) {
+    debianPackages(debian);
     return onPath(name);
   }
   throw new Error(`${name} is needed and is not on PATH. Install the package ${debian ?? conda}.`);

@@ -1,9 +1,10 @@
-import { Trouble } from '../base/errors.ts';
 import { parseSize, within } from '../base/units.ts';
-import { choice, defineCommand, nonEmpty, value } from '../cli/declaration.ts';
+import { choice, defineCommand, value } from '../cli/declaration.ts';
 import { stateFlags } from '../cli/flags/common.ts';
-import { COMPRESSIONS, parseAddress } from '../connectors/avro/protocol.ts';
+import { listenerTls, listenerTlsFlags } from '../cli/flags/network.ts';
+import { COMPRESSIONS } from '../connectors/avro/protocol.ts';
 import { parseEncoding } from '../connectors/files/line-cutter.ts';
+import { parseAddress } from '../connectors/listening/address.ts';
 
 export default defineCommand({
   name: 'from-avro',
@@ -22,9 +23,7 @@ With both, --compression deflate suits Flume 1.11, and deflate-in-tls suits Flum
       default: '127.0.0.1:41414',
     }),
     compression: choice(COMPRESSIONS, "the senders' compression-type", { default: 'none' }),
-    tlsCert: value('FILE', 'listen with TLS, and this PEM certificate', nonEmpty),
-    tlsKey: value('FILE', 'the PEM key of --tls-cert', nonEmpty),
-    tlsCa: value('FILE', 'admit only senders whose certificates are signed by one in this PEM file', nonEmpty),
+    ...listenerTlsFlags,
     encoding: value('NAME', 'the encoding of the bodies, such as gbk or latin1', parseEncoding, { default: 'utf-8' }),
     maxFrame: value('SIZE', 'the largest call, uncompressed', within(parseSize, '1KiB', '256MiB'), {
       default: '32MiB',
@@ -43,12 +42,8 @@ for each answer, so a larger batch-size there gives more speed. It sends again a
 logkit buffer next to answer through an outage.`,
   },
   async build({ flags, report }) {
-    if (flags.tlsCa && !flags.tlsCert) throw new Trouble('--tls-ca needs --tls-cert and --tls-key');
-    const [{ readTls }, { AvroSource }] = await Promise.all([
-      import('../base/credentials.ts'),
-      import('../connectors/avro/source.ts'),
-    ]);
-    const options = { ...flags, tls: readTls(flags) };
+    const { AvroSource } = await import('../connectors/avro/source.ts');
+    const options = { ...flags, tls: await listenerTls(flags) };
     return { source: await AvroSource.open(options, report) };
   },
 });

@@ -1,7 +1,8 @@
 import { parseCount, parseDuration, within } from '../base/units.ts';
 import { choice, defineCommand, value } from '../cli/declaration.ts';
 import { kafkaFlags, retryFlags } from '../cli/flags/common.ts';
-import { COMPRESSIONS, MAX_EVENTS, parseAddress } from '../connectors/avro/protocol.ts';
+import { COMPRESSIONS, MAX_EVENTS } from '../connectors/avro/protocol.ts';
+import { parseAddress } from '../connectors/listening/address.ts';
 
 const { tls, tlsCa, tlsCert, tlsKey } = kafkaFlags;
 

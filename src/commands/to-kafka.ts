@@ -1,5 +1,6 @@
 import { choice, defineCommand, nonEmpty, pair, repeated, value } from '../cli/declaration.ts';
 import { deadLetterFlags, FILES, KIND_FLAGS, kafkaFlags, retryFlags, zoneFlags } from '../cli/flags/common.ts';
+import { CODECS, loadPacker } from '../connectors/kafka/packers.ts';
 import { KafkaSink } from '../connectors/kafka/produce/sink.ts';
 import { kafkaSettings } from '../connectors/kafka/settings.ts';
 import { fileSource } from '../input/file-arguments.ts';
@@ -31,7 +32,7 @@ that the broker refuses for good, goes to the dead-letter file, which any sink t
     acks: choice(['all', '1', '0'], 'how many replicas must have a record; less than all can lose it', {
       default: 'all',
     }),
-    compression: choice(['none', 'gzip'], 'how to compress batches', { default: 'none' }),
+    compression: choice(CODECS, 'how to compress batches', { default: 'none' }),
     ...kafkaFlags,
     ...deadLetterFlags,
     ...retryFlags,
@@ -66,6 +67,7 @@ or a fixed topic that cannot be had, ends the command at its start.`,
       zone: flags.tz,
       acks,
       compress: flags.compression === 'gzip',
+      packer: await loadPacker(flags.compression),
     };
     return { source: fileSource(args, { raw: flags.raw, report }), sink: await KafkaSink.open(options, report) };
   },

@@ -51,7 +51,8 @@ export class EventReader {
 
   private text(body: Buffer): string {
     const { encoding } = this.decoder;
-    const text = this.decoder.decode(body);
+    // Some versions of Node misread windows-1252 unless they are told that it is a stream.
+    const text = this.decoder.decode(body, { stream: true }) + this.decoder.decode();
     if (encoding === 'utf-8' ? !isUtf8(body) : text.includes('\ufffd')) {
       this.report.warnOnce(`a body is not valid ${encoding}; bad bytes become \ufffd. --encoding names another.`);
       this.report.count('with bad bytes');

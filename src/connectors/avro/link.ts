@@ -1,10 +1,11 @@
 import { connect, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { formatDuration, MiB } from '../../base/units.ts';
+import type { Address } from '../listening/address.ts';
 import { BadMessage } from './binary.ts';
 import { encodeFrame, FrameReader } from './frames.ts';
 import { clientStream, type Layers } from './layers.ts';
-import { type Address, decodeReply, encodeRequest } from './protocol.ts';
+import { decodeReply, encodeRequest } from './protocol.ts';
 
 export interface LinkOptions extends Layers {
   /** Milliseconds for one call, connecting included. */

@@ -1,6 +1,5 @@
 // Flume's AvroSourceProtocol: the requests and the replies, with the handshake that leads the first of each.
 import { createHash } from 'node:crypto';
-import { Trouble } from '../../base/errors.ts';
 import { excerpt } from '../../base/text.ts';
 import { BadMessage, Decoder, encode } from './binary.ts';
 
@@ -41,19 +40,6 @@ const PROTOCOL = JSON.stringify({
 /** A null, an empty map, the end of an array, false, and the first symbol of an enum are all this one byte. */
 const ZERO = 0;
 const NO_MATCH = 2;
-
-export interface Address {
-  host: string;
-  port: number;
-}
-
-export function parseAddress(text: string): Address {
-  const [, bracketed, plain, port] = /^(?:(?:\[([\da-f:.]+)\]|([\w.-]+)):)?(\d{1,5})$/i.exec(text) ?? [];
-  if (!port || Number(port) > 65_535) throw new Trouble(`expected HOST:PORT, not ${excerpt(text)}`);
-  return { host: bracketed ?? plain ?? '127.0.0.1', port: Number(port) };
-}
-
-export const formatAddress = ({ host, port }: Address): string => `${host.includes(':') ? `[${host}]` : host}:${port}`;
 
 function skipMetadata(input: Decoder): void {
   input.items('items of metadata', 1000, () => [input.bytes(), input.bytes()]);

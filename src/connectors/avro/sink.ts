@@ -5,9 +5,9 @@ import { MiB } from '../../base/units.ts';
 import { DrivenSink } from '../../delivery/sinks/driven-sink.ts';
 import { type Answer, DELIVERED, type Limits, type Sender } from '../../delivery/sinks/sender.ts';
 import type { Batch } from '../../records/batch.ts';
+import { type Address, formatAddress } from '../listening/address.ts';
 import { eventsOf } from './events.ts';
 import { AvroLink, type LinkOptions } from './link.ts';
-import { type Address, formatAddress } from './protocol.ts';
 
 const CALL_BYTES = 4 * MiB;
 const LONGEST_REST_MS = 30_000;

@@ -4,16 +4,17 @@ import { type AddressInfo, createServer, type Server, type Socket } from 'node:n
 import type { Duplex } from 'node:stream';
 import { Alarm } from '../../base/alarm.ts';
 import { connectionProblem } from '../../base/credentials.ts';
-import { errorCode, reason, Trouble } from '../../base/errors.ts';
+import { errorCode, reason } from '../../base/errors.ts';
 import type { Report } from '../../base/report.ts';
 import { formatSize } from '../../base/units.ts';
 import type { Emit, Progress, Source } from '../../delivery/contracts.ts';
 import type { Batch } from '../../records/batch.ts';
+import { type Address, formatAddress, listening } from '../listening/address.ts';
 import { BadMessage } from './binary.ts';
 import { EventReader } from './events.ts';
 import { encodeFrame, FrameReader } from './frames.ts';
 import { type Layers, serverStream } from './layers.ts';
-import { type Address, decodeRequest, encodeReply, formatAddress } from './protocol.ts';
+import { decodeRequest, encodeReply } from './protocol.ts';
 
 const MAX_CONNECTIONS = 4096;
 /** All connections together may hold this many of the largest message. */
@@ -69,9 +70,7 @@ export class AvroSource implements Source<number> {
   static async open(options: AvroSourceOptions, report: Report): Promise<AvroSource> {
     const source = new AvroSource(options, report);
     const { server } = source;
-    await once(server.listen(options.listen), 'listening').catch((error) => {
-      throw new Trouble(`cannot listen on ${formatAddress(options.listen)}: ${connectionProblem(error)}`);
-    });
+    await listening(server.listen(options.listen), options.listen);
     server.on('error', (error) => report.warnOnce(`cannot accept a connection: ${reason(error)}`));
     const { address, port } = server.address() as AddressInfo;
     report.warn(`listening on ${formatAddress({ host: address, port })}`);

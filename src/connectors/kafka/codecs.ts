@@ -6,10 +6,9 @@ import { decompressBound as lz4Bound, decompress as unpackLz4 } from 'lz4js';
 import { uncompress as unpackSnappy } from 'snappyjs';
 import { reason, Trouble } from '../../base/errors.ts';
 import { formatSize, MiB } from '../../base/units.ts';
+import { JAVA_SNAPPY } from './packers.ts';
 
 const MAX_UNPACKED = 256 * MiB;
-/** Java's client writes this, two version numbers, and then blocks, each led by its size. */
-const JAVA_SNAPPY = Buffer.from('\x82SNAPPY\0', 'latin1');
 
 function within(size: number): number {
   if (size > MAX_UNPACKED) throw new Error(`it holds over ${formatSize(MAX_UNPACKED)}`);

@@ -1,4 +1,4 @@
-import { formatAddress } from '../../connectors/avro/protocol.ts';
+import { formatAddress } from '../../connectors/listening/address.ts';
 import type { Component } from './config.ts';
 import { spooldir, taildir } from './file-sources.ts';
 import { byType, type Flow } from './flow.ts';
