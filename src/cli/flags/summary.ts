@@ -1,4 +1,4 @@
-// The flags and the wiring that `stats`, `top` and `patterns` share.
+// The flags and the wiring that the summaries share.
 
 import { fstatSync } from 'node:fs';
 import type { Report } from '../../base/report.ts';
@@ -7,23 +7,27 @@ import { type Input, questionInput } from '../../input/file-arguments.ts';
 import { Selector } from '../../language/filter/selector.ts';
 import { type Summary, silenceNotice } from '../../questions/summary.ts';
 import type { ParseOptions } from '../../reading/formats/line-parser.ts';
+import type { TimeRange } from '../../reading/time/instants.ts';
 import { parseTimeRange } from '../../reading/time/typed-time.ts';
 import type { Call, Values } from '../declaration.ts';
 import { isScreen, type RowsOptions, rowsSink } from '../terminal/rows.ts';
 import { KIND_FLAGS, rangeFlags } from './common.ts';
 import { filterFlag, parseOptions, readingFlags, readingOptions, seekFlags } from './reading.ts';
 
-export const summaryFlags = {
+/** Which events a question is about, and how to read them. */
+export const choiceFlags = {
   where: filterFlag('take only the records that match this filter'),
   ...rangeFlags,
   ...seekFlags,
   ...readingFlags,
-  ...KIND_FLAGS.summary,
 };
+
+export const summaryFlags = { ...choiceFlags, ...KIND_FLAGS.summary };
 
 export interface SummaryInput extends Input {
   selector: Selector | undefined;
   parsing: ParseOptions;
+  range: TimeRange | undefined;
   /** Whether it may go on for ever. */
   live: boolean;
 }
@@ -31,7 +35,7 @@ export interface SummaryInput extends Input {
 /** With `lists`, a text that opens as a bare list of messages is taken line by line. */
 export async function summaryInput(
   files: readonly string[],
-  flags: Values<typeof summaryFlags> & { lists?: boolean },
+  flags: Values<typeof choiceFlags> & { lists?: boolean },
   report: Report,
 ): Promise<SummaryInput> {
   const { where: expression, tz: zone, lists } = flags;
@@ -41,7 +45,7 @@ export async function summaryInput(
     expression || range ? new Selector({ ...parsing, expression, range, asked: true }, report) : undefined;
   const skips = { range: flags.noSeek ? undefined : range, prefilter: selector?.prefilter };
   const input = questionInput(files, { ...(await readingOptions(flags, report)), ...skips, lists });
-  return { ...input, selector, parsing, live: !input.source && !fstatSync(0).isFile() };
+  return { ...input, selector, parsing, range, live: !input.source && !fstatSync(0).isFile() };
 }
 
 export interface SummaryOutput extends RowsOptions {

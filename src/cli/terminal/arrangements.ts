@@ -56,3 +56,21 @@ export function rankedBy(field: string, zone: Zone): (grid: Grid) => Grid {
     return picked(grid, [field, 'time', ...others, 'message'], zone);
   };
 }
+
+function percent(share: string | undefined): string {
+  const number = 100 * Number(share);
+  return `${number > 0 && number < 0.1 ? Number(number.toPrecision(1)) : Number(number.toFixed(1))}%`;
+}
+
+/** The rows of `explain`: each finding as one would say it, and its shares as percentages. */
+export function asFindings({ rows }: Grid): Grid {
+  return {
+    columns: ['finding', 'matching', 'others', 'count'],
+    rows: rows.map(([field, value, share, baseline, count, filter]) => [
+      filter?.startsWith(`${field}~`) ? `${field}: ${value}` : filter,
+      percent(share),
+      percent(baseline),
+      count,
+    ]),
+  };
+}

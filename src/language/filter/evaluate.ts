@@ -2,6 +2,7 @@ import { compileRegex, mayBacktrack } from '../../base/regex.ts';
 import { escapeRegex } from '../../base/text.ts';
 import { type CompareOptions, orderAgainst } from '../../reading/value/compare.ts';
 import { type Fields, membersOf, textOf } from '../../records/fields.ts';
+import { holdsAnyOf } from './any-of.ts';
 import { type Comparison, type Expression, nodesOf } from './syntax.ts';
 
 export type Predicate = (fields: Fields) => boolean;
@@ -25,6 +26,18 @@ export function compileFilter(node: Expression, options: CompareOptions = {}): P
     case 'word': {
       const word = new RegExp(escapeRegex(node.text), 'i');
       const test = (text: string) => word.test(text);
+      return (fields) => fields.someValue(test);
+    }
+    case 'listed':
+    case 'anywhere': {
+      const folded = (text: string) => (options.ignoreCase ? text.toLowerCase() : text);
+      const values = node.values.map(folded);
+      if (node.kind === 'listed') {
+        const listed = new Set(values);
+        return onField(node.field, (text) => listed.has(folded(text)));
+      }
+      const holds = holdsAnyOf(values);
+      const test = (text: string) => holds(folded(text));
       return (fields) => fields.someValue(test);
     }
     case 'present':

@@ -1,4 +1,5 @@
 // Says how a filter was read, for the user who got an empty answer.
+import { plural } from '../../base/text.ts';
 import { LOGGED } from '../../reading/event.ts';
 import { type Expression, nodesOf } from './syntax.ts';
 
@@ -17,6 +18,9 @@ export function spelledOut(node: Expression, outermost = true): string {
       return `not ${spelledOut(node.term, false)}`;
     case 'word':
       return `"${node.text}"`;
+    case 'listed':
+    case 'anywhere':
+      return `${'field' in node ? node.field : 'any text'} in a list of ${plural(node.values.length, 'value')}`;
     case 'present':
       return `${node.field}=*`;
     case 'match':

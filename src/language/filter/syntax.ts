@@ -14,6 +14,9 @@ export type Expression =
   | { kind: 'word'; text: string }
   | { kind: 'present'; field: string }
   | { kind: 'match'; field: string; pattern: string }
+  /** These two come from a list in a file, and the language has no words for them. */
+  | { kind: 'listed'; field: string; values: string[] }
+  | { kind: 'anywhere'; values: string[] }
   /** A `quoted` value is text even if it looks like a number. */
   | { kind: 'compare'; field: string; operator: Comparison; value: string; quoted: boolean };
 

@@ -1,5 +1,6 @@
 // Which values are one and the same in a group, and in what order values are listed.
 import { toNumber } from '../../base/number.ts';
+import type { Fields } from '../../records/fields.ts';
 import { severity } from '../levels.ts';
 import { addressNumber } from './address.ts';
 import { parseQuantity } from './quantity.ts';
@@ -16,6 +17,13 @@ export function sameness(json: string): string {
   const numeric = opening <= 0x39 && opening >= 0x2d && (quoted || json.endsWith('0'));
   const whole = numeric ? WHOLE_NUMBER.exec(json)?.[1] : undefined;
   return whole ?? (quoted && json.includes('\\') ? JSON.stringify(JSON.parse(json)) : json);
+}
+
+/** The group of a record: the one spelling of the JSON of each of these fields, a line each. */
+export function groupOf(fields: Fields, by: readonly string[]): string {
+  let key = '';
+  for (let at = 0; at < by.length; at++) key += (at > 0 ? '\n' : '') + sameness(fields.json(by[at]!) ?? 'null');
+  return key;
 }
 
 /** A value's place in a list: a number if it has a size, else its text, or null if it is absent. */
