@@ -10,6 +10,7 @@ export async function assemble(command: Command, call: Call): Promise<Part> {
   if (!('build' in command)) throw new Trouble(`${command.name} cannot be part of a pipeline`);
   const { output, raw, confirm, noConfirm } = call.flags;
   const part = { ...(await command.build(call)) };
+  part.state = call.report.state;
   part.raw = raw === true;
   part.decoding ??= new Decoder({ report: call.report });
   part.confirms ||= confirm === true || noConfirm === true;

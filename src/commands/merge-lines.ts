@@ -45,14 +45,16 @@ At --max-lines or --max-bytes the rest of an event goes on in a further record, 
 lost. All open events together hold 64 MiB at most. A record with no message passes unchanged.`,
     Delivery: `
 Behind tail --state, the saved position stays at the first line of an open event, so a restart never splits one. The
-timeout measures a silent source, and not a blocked pipeline.`,
+timeout measures a silent source, and not a blocked pipeline. Behind tail --once --state, the last event of a file
+that was written to within the timeout is left for the next run.`,
   },
   build({ args, flags, report }) {
     const { pattern, role, preset: presets, raw } = flags;
     if (role && !pattern) throw new Trouble('--role says what a line that matches --pattern is. Give a pattern too.');
+    const stages = mergeStages({ pattern, role, presets, limits: flags }, report);
     return {
       source: fileSource(args, { raw, report }),
-      stages: mergeStages({ pattern, role, presets, limits: flags }, report),
+      stages: stages.map((stage) => Object.assign(stage, { timeout: flags.timeout })),
     };
   },
 });

@@ -26,6 +26,10 @@ export interface Progress<Position> {
   readonly seeks: boolean;
   /** True if a sender waits for each batch to be confirmed, so that a mark must follow each at once. */
   readonly awaited?: boolean;
+  /** Whether a checkpoint and a save cost next to nothing now, so that a mark may follow every batch. */
+  isCheap?(): boolean;
+  /** At the end of its input: for how many milliseconds each stream that may yet grow has been silent. */
+  silences?(): Record<string, number>;
   /** Whether anything emitted is not saved yet. */
   unsaved(): boolean;
   /**
@@ -64,6 +68,8 @@ export interface Stage {
   tick?(tick: Tick): Batch;
   end?(end: End): Batch;
   holds?(): Iterable<Hold>;
+  /** At the end of a run, what it holds of a stream that has been silent for less long is left for the next run. */
+  readonly timeout?: number;
   /** Said once if the source cannot seek. */
   readonly relayWarning?: string;
   close?(): Promise<void> | void;
@@ -79,13 +85,18 @@ export interface Controls {
 export interface Sink {
   /** True if it sends records to another system, where a restart without saved state would repeat them. */
   readonly remote?: boolean;
+  /**
+   * Present if it can confirm after every batch at little cost, so that a kill repeats less. It is the number of
+   * flushes that may be under way at once.
+   */
+  readonly eagerFlushes?: number | undefined;
   /** Called first, with the ways in which a sink that runs other commands ends the pipeline for them. */
   open?(controls: Controls): void;
   /** Resolves when there is room for more. Calls never overlap each other. */
   write(batch: Batch): Promise<void> | void;
   /**
-   * Resolves once everything written before the call is durable. Calls never overlap each other, but later
-   * writes go on meanwhile. Without `confirming` nobody will rely on it: the input is idle, or over.
+   * Resolves once everything written before the call is durable. Calls overlap only as `eagerFlushes` allows,
+   * but later writes go on meanwhile. Without `confirming` nobody will rely on it: the input is idle, or over.
    */
   flush(confirming: boolean): Promise<void>;
   /** If present, the sink passes marks on, in order with its writes, and the runner confirms none. */
@@ -118,8 +129,10 @@ export interface Part {
   relay?: Source;
   /** Where the relay's records end up, if they are not for the next part. */
   relaySink?: Sink | undefined;
-  /** As the last part, it confirms what it has written even into a pipe. */
-  confirms?: boolean;
+  /** The state file of its source or relay, beside which the pipeline's health is kept. */
+  state?: string | undefined;
+  /** As the last part, it confirms what it has written even into a pipe. A promise is for a part that learns this from its input. */
+  confirms?: boolean | Promise<boolean>;
   /** As the first part, it takes every line of standard input as text. */
   raw?: boolean;
   /** As the first part, it has standard input decoded so. */

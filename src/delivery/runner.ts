@@ -7,6 +7,8 @@ import type { Feed } from './feeds/feed.ts';
 import { PipeReader } from './feeds/pipe-reader.ts';
 import { sourceFeed } from './feeds/source-feed.ts';
 import { StreamFeed } from './feeds/stream-feed.ts';
+import { HealthKeeper } from './health/keeper.ts';
+import type { HealthRecord } from './health/record.ts';
 import { Outlet } from './marks/outlet.ts';
 import { chain } from './marks/stage-chain.ts';
 import { recordSink } from './standard-output.ts';
@@ -18,6 +20,8 @@ export interface RunOptions {
   report: Report;
   /** Stops the source. The rest drains, within the grace period. */
   stop: AbortSignal;
+  /** Gets the pipeline's health record at the start, at the end, and as it changes. */
+  onHealth?: ((record: HealthRecord) => void) | undefined;
 }
 
 /** One input, its stages and one sink. */
@@ -25,11 +29,15 @@ export interface Pipeline {
   input: Source | Feed;
   stages: readonly Stage[];
   sink: Sink;
+  /** The source's state file. If the key is absent, it is the one that was opened with the run's report. */
+  state?: string | undefined;
 }
 
 /** Runs a pipeline until all is delivered, or throws. Either way its source, stages and sink are closed. */
-export async function runPipeline({ input, stages, sink }: Pipeline, { report, stop }: RunOptions): Promise<void> {
+export async function runPipeline(pipeline: Pipeline, { report, stop, onHealth }: RunOptions): Promise<void> {
+  const { input, stages, sink, state } = { state: report.state, ...pipeline };
   const [feed, source] = 'confirm' in input ? [input] : [sourceFeed(input), input];
+  const health = source && (state || onHealth) ? new HealthKeeper(report, state, onHealth) : undefined;
   let fail!: (error: unknown) => void;
   const failed = new Promise<never>((_, reject) => {
     fail = reject;
@@ -49,8 +57,8 @@ export async function runPipeline({ input, stages, sink }: Pipeline, { report, s
   const head = chain(stages, outlet, report);
   sink.open?.({ stop: onStop, fail });
   if (source?.bounded) sink.bound?.();
-  const flow = { head, outlet, report, forwards: !!sink.forward, remote: !!sink.remote, stop: halt.signal, fail };
-  const running = feed.run(flow);
+  const manner = { forwards: !!sink.forward, remote: !!sink.remote, eager: !!sink.eagerFlushes };
+  const running = feed.run({ head, outlet, report, ...manner, pulse: health?.pulse, stop: halt.signal, fail });
   if (stop.aborted) onStop();
   let error = await Promise.race([running, failed]).then(
     () => undefined,
@@ -60,11 +68,15 @@ export async function runPipeline({ input, stages, sink }: Pipeline, { report, s
   clearTimeout(grace);
   stop.removeEventListener('abort', onStop);
   error = await feed.close(error);
+  const ending = halt.signal.aborted || feed.stopped ? 'stopped' : 'complete';
+  // This is said while the state is still locked. A free lock with no ending beside it means a kill.
+  health?.end(ending, error);
   if (error) halt.abort();
   for (const part of [source, ...stages, sink]) {
     try {
       await part?.close?.();
     } catch (thrown) {
+      if (!error) health?.end(ending, thrown);
       error ??= thrown;
     }
   }
@@ -72,7 +84,7 @@ export async function runPipeline({ input, stages, sink }: Pipeline, { report, s
 }
 
 /** Runs commands' parts as the shell would run the commands, between standard input and output. */
-export async function runParts(parts: readonly Part[], { report, stop }: RunOptions): Promise<void> {
+export async function runParts(parts: readonly Part[], { report, stop, onHealth }: RunOptions): Promise<void> {
   const pipelines = connect(parts);
   const errors: unknown[] = [];
   const stops = pipelines.map(() => new AbortController());
@@ -83,7 +95,7 @@ export async function runParts(parts: readonly Part[], { report, stop }: RunOpti
   if (stop.aborted) stopAll();
   await Promise.all(
     pipelines.map((pipeline, index) =>
-      runPipeline(pipeline, { report, stop: stops[index]!.signal }).then(
+      runPipeline(pipeline, { report, stop: stops[index]!.signal, onHealth: index === 0 ? onHealth : undefined }).then(
         // A later command may have stopped the relay, and then what feeds the relay must stop too.
         () => parts.some(({ relay }) => relay === pipeline.input) && stops[index - 1]?.abort(),
         (error) => {
@@ -99,20 +111,21 @@ export async function runParts(parts: readonly Part[], { report, stop }: RunOpti
 function connect(parts: readonly Part[]): Pipeline[] {
   const pipelines: Pipeline[] = [];
   let input: Source | undefined;
+  let state: string | undefined;
   let stages: Stage[] = [];
   const finish = (sink: Sink) => {
-    pipelines.push({ input: input ?? stdinFeed(parts[0]), stages, sink });
-    [input, stages] = [undefined, []];
+    pipelines.push({ input: input ?? stdinFeed(parts[0]), stages, sink, state });
+    [input, state, stages] = [undefined, undefined, []];
   };
   for (const part of parts) {
-    if (part.source) input = part.source;
+    if (part.source) [input, state] = [part.source, part.relay ? undefined : part.state];
     stages.push(...(part.stages ?? []));
     if (part.sink) finish(part.sink);
-    if (part.relay) input = part.relay;
+    if (part.relay) [input, state] = [part.relay, part.state];
     if (part.relaySink) finish(part.relaySink);
   }
   const last = parts.at(-1);
-  if (input || !last?.sink) finish(recordSink(last?.confirms ?? false));
+  if (input || !last?.sink) finish(recordSink((last?.confirms ?? false) as boolean));
   return pipelines;
 }
 

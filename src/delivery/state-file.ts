@@ -19,7 +19,18 @@ export interface Loaded<Data> {
   damaged: boolean;
 }
 
-const checksum = (json: string) => createHash('sha256').update(json).digest('hex').slice(0, 16);
+/** What is added to a state's name for the files beside it. */
+const COMPANIONS = ['', '.prev', '.tmp', '.lock', '.damaged', '.journal', '.journal.tmp', '.health', '.health.tmp'];
+
+/** A state file, and those that go with it. */
+export const filesOfState = (path: string): string[] => COMPANIONS.map((suffix) => resolve(path) + suffix);
+
+/** The command that a state belongs to, if its start says. */
+export function ownerOf(path: string): string | undefined {
+  return /^\{\s*"format":\s*"logkit ([\w-]+)"/.exec(readFileSync(path, 'latin1'))?.[1];
+}
+
+export const checksum = (json: string) => createHash('sha256').update(json).digest('hex').slice(0, 16);
 
 /** A small JSON document that survives crashes: `PATH`, the copy before it in `PATH.prev`, and `PATH.lock`. */
 export class StateFile<Data> {
@@ -39,6 +50,11 @@ export class StateFile<Data> {
     return isLocked(`${this.path}.lock`);
   }
 
+  /** The bytes that it had when it was last loaded or saved. */
+  get size(): number {
+    return this.current?.length ?? 0;
+  }
+
   /** Locks the state against a second run, and loads it. */
   async open(): Promise<Loaded<Data>> {
     try {
@@ -50,6 +66,7 @@ export class StateFile<Data> {
     if (!this.unlock) {
       throw new Trouble(`${this.path} is in use by another logkit. Stop that one, or give this one its own --state.`);
     }
+    this.report.state ??= this.path;
     const loaded = this.load();
     if (loaded.damaged) renameSync(this.path, `${this.path}.damaged`);
     if (loaded.damaged && this.current) await replaceFile(this.path, this.current);
@@ -115,7 +132,7 @@ export class StateFile<Data> {
     return saved.data;
   }
 
-  private cannot(verb: string, error: unknown): Trouble {
+  cannot(verb: string, error: unknown): Trouble {
     return new Trouble(`cannot ${verb} the state ${this.path}: ${reason(error)}. Mend that and run again.`);
   }
 }

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { Trouble } from '../../src/base/errors.ts';
 import { Report } from '../../src/base/report.ts';
 import { Zone } from '../../src/base/zone.ts';
-import { TAIL_STATE } from '../../src/connectors/files/follow/tail-state.ts';
+import { TAIL_STATE } from '../../src/connectors/files/follow/state/known-files.ts';
 import { LineCutter } from '../../src/connectors/files/line-cutter.ts';
 import { decodeMark } from '../../src/delivery/marks/mark.ts';
 import { reviveDeadLetters } from '../../src/delivery/sinks/dead-letters.ts';

@@ -51,6 +51,7 @@ class Queue {
     private readonly report: Report,
   ) {
     this.place = saved;
+    report.backlog = () => segments.bytesAfter(this.saved);
   }
 
   sink(): Sink {
@@ -113,8 +114,11 @@ class Queue {
     this.changed.ring();
     if (!(await this.changed.until(() => this.fits(batch), FULL_MS))) {
       const { folder } = this.segments;
-      this.report.warnOnce(`${folder} is full at its --max-size of ${formatSize(this.maxSize)}; the input waits`);
+      const problem = `${folder} is full at its --max-size of ${formatSize(this.maxSize)}; the input waits`;
+      this.report.warnOnce(problem);
+      this.report.problems.set('full', problem);
       await this.changed.until(() => this.fits(batch));
+      this.report.problems.delete('full');
     }
     this.full = false;
   }

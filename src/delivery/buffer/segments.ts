@@ -93,6 +93,11 @@ export class Segments {
     return last.number > segment || offset < last.size || last !== this.writing?.segment;
   }
 
+  /** The bytes that lie after a place. Those of earlier segments must have been freed. */
+  bytesAfter({ segment, offset }: Place): number {
+    return this.used - (this.list[0]?.number === segment ? offset : 0);
+  }
+
   /** The next records from a place that `hasMore`, and the place after them. */
   read(from: Place): { batch: Batch; place: Place } {
     const segment = this.list.find(({ number }) => number >= from.segment)!;

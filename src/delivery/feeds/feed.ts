@@ -1,5 +1,6 @@
 import type { Report } from '../../base/report.ts';
 import type { Batch } from '../../records/batch.ts';
+import type { Pulse } from '../health/keeper.ts';
 import type { Mark } from '../marks/mark.ts';
 import type { Outlet } from '../marks/outlet.ts';
 import type { Receiver } from '../marks/stage-chain.ts';
@@ -14,6 +15,10 @@ export interface Flow {
   /** Whether marks leave this process, so that confirmations must come back over a socket. */
   readonly forwards: boolean;
   readonly remote: boolean;
+  /** Whether the sink wants a mark after every batch. */
+  readonly eager: boolean;
+  /** Present if somebody follows the pipeline's health. */
+  readonly pulse: Pulse | undefined;
   /** Fires at the first signal. */
   readonly stop: AbortSignal;
   /** Ends the pipeline at once. */
@@ -25,6 +30,8 @@ export interface Feed {
   /** Resolves when everything is delivered and confirmed. */
   run(flow: Flow): Promise<void>;
   confirm(mark: Mark): void;
+  /** True if a later command has stopped it. */
+  readonly stopped?: boolean;
   /** Lets go. Given what the pipeline failed with, it returns what to report, since it may know better. */
   close(error: unknown): Promise<unknown>;
 }
@@ -57,6 +64,7 @@ export class UnmarkedInput {
     const { flow } = this;
     this.runAt(BUSY_RATE);
     if (flow.report.verbose) flow.report.count('in', batch.count);
+    if (flow.pulse) flow.pulse.read += batch.count;
     if (!batch.isEmpty) flow.head.write(batch);
     this.runAt(0);
     await flow.outlet.ready();

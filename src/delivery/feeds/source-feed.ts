@@ -2,13 +2,16 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import { Alarm } from '../../base/alarm.ts';
 import { OutputClosed, Trouble } from '../../base/errors.ts';
 import { Latest } from '../../base/latest.ts';
-import { MiB } from '../../base/units.ts';
+import { KiB, MiB } from '../../base/units.ts';
 import type { Batch } from '../../records/batch.ts';
 import type { Emit, Ending, Progress, Source } from '../contracts.ts';
 import { type Confirmation, listenForStages } from '../marks/confirm-socket.ts';
 import { type Feed, type Flow, TICK_MS, UnmarkedInput } from './feed.ts';
 
-const MARK_BYTES = 4 * MiB;
+/** The bytes between two marks. They come often where the source and the sink can both afford it. */
+const MARK_BYTES = { usual: 4 * MiB, eager: 128 * KiB };
+/** With this many marks on their way, more would not bring a confirmation sooner. */
+const MAX_EAGER_MARKS = 256;
 const SINK_WAIT_MS = 10_000;
 /** How long a source whose output has closed waits for the sink's last confirmations. */
 const LAST_WORDS_MS = 3000;
@@ -64,7 +67,10 @@ function unmarkedFeed(source: Source): Feed {
 class MarkedFeed implements Feed {
   private link: Awaited<ReturnType<typeof listenForStages>> | undefined;
   private readonly positions = new Map<number, unknown>();
+  private flow: Flow | undefined;
   private seq = 0;
+  private confirmedSeq = 0;
+  private eager = false;
   private bytesSinceMark = 0;
   /** A relay learns only from its own input that it is bounded. */
   private saidBounded = false;
@@ -88,7 +94,12 @@ class MarkedFeed implements Feed {
     private readonly progress: Progress<unknown>,
   ) {}
 
+  get stopped(): boolean {
+    return this.ending === 'stopped';
+  }
+
   async run(flow: Flow): Promise<void> {
+    this.flow = flow;
     if (flow.stop.aborted) this.stop.abort();
     flow.stop.addEventListener('abort', () => this.stop.abort());
     if (flow.forwards) await this.listen(flow);
@@ -110,6 +121,14 @@ class MarkedFeed implements Feed {
   }
 
   confirm(confirmation: Confirmation): void {
+    const { report, pulse, eager } = this.flow!;
+    this.eager = confirmation.eager ?? eager;
+    report.problems.delete(NO_SINK);
+    if (pulse && confirmation.seq > this.confirmedSeq) {
+      this.confirmedSeq = confirmation.seq;
+      pulse.confirmedAt = Date.now();
+      pulse.waitingSince = confirmation.seq < this.seq || this.bytesSinceMark > 0 ? pulse.confirmedAt : undefined;
+    }
     // A stage whose input broke off makes up a last mark, which is not the one that we wait for.
     this.sink = confirmation.last && confirmation.last === this.ending ? 'finished' : 'present';
     this.saves.offer(confirmation).catch((error) => {
@@ -125,7 +144,7 @@ class MarkedFeed implements Feed {
     const cutOff = error instanceof OutputClosed && this.link !== undefined && this.sink !== 'absent';
     if (cutOff) await this.changed.until(() => this.sink !== 'present', LAST_WORDS_MS);
     await this.saves.idle().catch(() => {});
-    await this.link?.close(!error);
+    await this.link?.close(!error ? 'saved' : this.sink === 'closed' || this.sink === 'gone' ? 'closed' : 'failed');
     return cutOff && this.sink !== 'closed' ? sinkGone() : error;
   }
 
@@ -133,6 +152,7 @@ class MarkedFeed implements Feed {
     this.link = await listenForStages({
       confirm: (confirmation) => this.confirm(confirmation),
       stop: () => this.stop.abort(),
+      vitals: (vitals) => flow.report.hear(vitals),
       sinkGone: (quietly) => {
         if (this.sink === 'finished') return;
         this.sink = quietly ? 'closed' : 'gone';
@@ -140,11 +160,19 @@ class MarkedFeed implements Feed {
         this.changed.ring();
       },
     });
-    this.timers.push(setTimeout(() => this.sink === 'absent' && flow.report.warn(NO_SINK), SINK_WAIT_MS));
+    const complain = () => {
+      flow.report.warn(NO_SINK);
+      flow.report.problems.set(NO_SINK, NO_SINK);
+    };
+    this.timers.push(setTimeout(() => this.sink === 'absent' && complain(), SINK_WAIT_MS));
   }
 
   private write(flow: Flow, batch: Batch): Promise<void> {
     if (flow.report.verbose) flow.report.count('in', batch.count);
+    if (flow.pulse && !batch.isEmpty) {
+      flow.pulse.read += batch.count;
+      flow.pulse.waitingSince ??= Date.now();
+    }
     try {
       if (!batch.isEmpty) flow.head.write(batch);
     } catch (error) {
@@ -153,7 +181,10 @@ class MarkedFeed implements Feed {
       return new Promise(() => {});
     }
     this.bytesSinceMark += batch.bytes.length + 1;
-    const due = this.progress.awaited || this.bytesSinceMark >= MARK_BYTES;
+    // Until a sink has answered, it is taken to be eager.
+    const wanted = (this.eager || this.sink === 'absent') && this.positions.size < MAX_EAGER_MARKS;
+    const step = wanted && this.progress.isCheap?.() ? MARK_BYTES.eager : MARK_BYTES.usual;
+    const due = this.progress.awaited || this.bytesSinceMark >= step;
     if (due || (this.source.bounded && !this.saidBounded)) this.mark(flow);
     return flow.outlet.ready();
   }
@@ -186,6 +217,7 @@ class MarkedFeed implements Feed {
       behind,
       holds: [],
       last: this.ending,
+      silences: this.ending && this.progress.silences?.(),
     });
   }
 }

@@ -5,6 +5,7 @@ import { wrapLine } from '../../records/kernels/wrap-lines.ts';
 import { LineReader, type Run } from '../../records/line-reader.ts';
 import { LogRecord } from '../../records/record.ts';
 import type { Decoding } from '../contracts.ts';
+import { gistOf, HEALTH_MS } from '../health/keeper.ts';
 import { LinkToSource } from '../marks/confirm-socket.ts';
 import { decodeMark, MARK_PREFIX, type Mark, recordsStartingWith } from '../marks/mark.ts';
 import { type Feed, type Flow, UnmarkedInput } from './feed.ts';
@@ -12,7 +13,7 @@ import type { ByteStream } from './pipe-reader.ts';
 
 /** After a signal, how long a stream without marks gets to reach its end. */
 const STOP_WAIT_MS = 1500;
-/** After the source has died, how long the records already here get to reach the sink. */
+/** How long a stage that has had the last mark gets to finish, once the source has died. */
 const ORPHAN_WAIT_MS = 5000;
 
 /** How long a pipe is silent before the event that is open is taken to be whole. */
@@ -35,6 +36,8 @@ export interface StreamOptions {
 /** Reads records, and the marks between them, from a stream such as standard input. */
 export class StreamFeed implements Feed {
   private link: LinkToSource | undefined;
+  private flow: Flow | undefined;
+  private toldVitals = '';
   private newestMark: Mark | undefined;
   private hasRecords = false;
   /** Why the stream could not be read to its end. What came before is still passed on. */
@@ -52,6 +55,7 @@ export class StreamFeed implements Feed {
     const reader = new LineReader({ name: 'standard input', report: flow.report });
     const unmarked = new UnmarkedInput(flow);
     this.unmarked = unmarked;
+    this.flow = flow;
     flow.stop.addEventListener('abort', () => this.stop());
 
     for await (const chunk of this.chunks(flow)) {
@@ -78,12 +82,13 @@ export class StreamFeed implements Feed {
     else if (!this.link) flow.head.mark(mark);
     await flow.outlet.drained();
     if ((mark.last ?? 'failed') === 'failed') throw this.failure ?? new Trouble(SOURCE_GONE);
-    if (this.link && !flow.forwards && !(await this.link.saved()))
+    if (this.link && !flow.forwards && (await this.link.lastWord()) !== 'saved')
       throw new Trouble('the source could not save its position');
   }
 
   confirm({ seq, holds, last }: Mark): void {
-    void this.link?.send({ confirm: { seq, holds, last } });
+    if (last) void this.tellVitals();
+    void this.link?.send({ confirm: { seq, holds, last, eager: this.flow!.eager } });
   }
 
   async close(error: unknown): Promise<unknown> {
@@ -92,8 +97,21 @@ export class StreamFeed implements Feed {
     this.unmarked?.close();
     this.stream.destroy();
     if (error instanceof OutputClosed) await this.link?.send('closed');
+    else if (error && this.newestMark?.last !== 'failed' && reason(error) !== SOURCE_GONE) {
+      this.flow?.report.problems.set('failure', reason(error));
+      await this.tellVitals();
+    }
     this.link?.close();
     return error;
+  }
+
+  /** The source keeps the health of the whole pipeline, so each stage tells it what has changed. */
+  private tellVitals(): Promise<void> | undefined {
+    const vitals = this.flow!.report.vitals();
+    const gist = gistOf(vitals);
+    if (gist === this.toldVitals) return undefined;
+    this.toldVitals = gist;
+    return this.link?.send({ vitals });
   }
 
   private async *chunks(flow: Flow): AsyncIterable<Buffer> {
@@ -157,7 +175,7 @@ export class StreamFeed implements Feed {
         this.newestMark = mark;
         // With no source to vouch for it, a last mark counts only if nothing follows.
         if (this.link || !mark.last) flow.head.mark(mark);
-        if (this.link && mark.last) return;
+        if (this.link && mark.last) return void this.tellVitals();
       }
     }
     await write();
@@ -183,8 +201,14 @@ export class StreamFeed implements Feed {
       return mark;
     }
     if (flow.stop.aborted) void this.link.send('stop');
-    void this.link.saved().then((saved) => {
-      if (!saved) this.timers.push(setTimeout(() => flow.fail(new Trouble(SOURCE_GONE)), ORPHAN_WAIT_MS).unref());
+    // A stage that has passed the last mark on is silent, since the source may have closed by then.
+    const isOver = () => flow.forwards && this.newestMark?.last;
+    this.timers.push(setInterval(() => isOver() || this.tellVitals(), HEALTH_MS).unref());
+    // Nothing can be confirmed to a source that has gone, so whatever is delivered now would be repeated.
+    void this.link.lastWord().then((word) => {
+      if (word === 'saved') return;
+      const error = word === 'closed' && flow.forwards ? new OutputClosed() : new Trouble(SOURCE_GONE);
+      this.timers.push(setTimeout(() => flow.fail(error), this.newestMark?.last ? ORPHAN_WAIT_MS : 0).unref());
     });
     return mark;
   }

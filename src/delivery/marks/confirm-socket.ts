@@ -3,15 +3,18 @@ import { chmodSync } from 'node:fs';
 import { connect, createServer, type Socket } from 'node:net';
 import { Alarm } from '../../base/alarm.ts';
 import { MiB } from '../../base/units.ts';
+import type { Vitals } from '../../base/vitals.ts';
 import type { Mark } from './mark.ts';
 
-/** What a sink sends back for a mark. */
-export type Confirmation = Pick<Mark, 'seq' | 'holds' | 'last'>;
+/** What a sink sends back for a mark. An `eager` sink wants a mark after every batch. */
+export type Confirmation = Pick<Mark, 'seq' | 'holds' | 'last'> & { eager?: boolean };
 
 /** After the token, each line from a stage to the source is one of these, as JSON. */
-type Request = { confirm: Confirmation } | 'stop' | 'closed';
-/** `hello` answers the token, and `saved` is the source's last word if all went well. */
-type Reply = 'hello' | 'saved';
+type Request = { confirm: Confirmation } | { vitals: Vitals[] } | 'stop' | 'closed';
+/** The source's last word: all went well, or the sink has gone, or it has failed for a reason of its own. */
+export type LastWord = 'saved' | 'closed' | 'failed';
+/** `hello` answers the token. */
+type Reply = 'hello' | LastWord;
 
 const MAX_REQUEST = 64 * MiB;
 
@@ -34,6 +37,8 @@ async function onLines(socket: Socket, handle: (line: string) => void): Promise<
 
 export interface LinkEvents {
   confirm(confirmation: Confirmation): void;
+  /** A stage tells how it is, and how those behind it are. */
+  vitals(vitals: Vitals[]): void;
   /** A stage got a signal and asks the source to stop. */
   stop(): void;
   /** The stage that confirms has gone; `quietly` if its own reader had left. */
@@ -65,6 +70,7 @@ export async function listenForStages(events: LinkEvents) {
       const request = parseRequest(line);
       if (request === 'stop') events.stop();
       else if (request === 'closed') quietly = true;
+      else if (request && 'vitals' in request) events.vitals(request.vitals);
       else if (request) {
         confirms = true;
         events.confirm(request.confirm);
@@ -77,9 +83,9 @@ export async function listenForStages(events: LinkEvents) {
   return {
     socket: name,
     token,
-    async close(saved: boolean): Promise<void> {
+    async close(word: LastWord): Promise<void> {
       server.close();
-      const last = saved ? 'saved\n' : '';
+      const last = `${word}\n`;
       await Promise.all(
         [...sockets].map((socket) => new Promise((sent) => socket.write(last, sent)).then(() => socket.destroy())),
       );
@@ -119,15 +125,15 @@ export class LinkToSource {
     return (await link.hears('hello')) ? link : undefined;
   }
 
-  /** Resolves when the source has ended: true if it saved its last position. */
-  saved(): Promise<boolean> {
-    return this.hears('saved');
+  /** Resolves when the source has ended. One that was killed has failed. */
+  async lastWord(): Promise<LastWord> {
+    return (await this.hears('saved')) ? 'saved' : this.heard.has('closed') ? 'closed' : 'failed';
   }
 
   send(request: Request): Promise<void> {
     // The source may have closed by now, and a failed write would lose its last word.
-    if (this.confirmedLast && request === 'stop') return Promise.resolve();
-    this.confirmedLast ||= typeof request === 'object' && request.confirm.last !== undefined;
+    if (this.confirmedLast && request !== 'closed') return Promise.resolve();
+    this.confirmedLast ||= typeof request === 'object' && 'confirm' in request && request.confirm.last !== undefined;
     return new Promise((sent) => this.socket.write(`${JSON.stringify(request)}\n`, () => sent()));
   }
 

@@ -18,6 +18,8 @@ export interface Mark {
   /** The `@id` of the first record of each stream that some stage has not passed on. */
   readonly holds: readonly string[];
   readonly last?: Ending | undefined;
+  /** In a last mark: for how many milliseconds each stream that may yet grow has been silent. */
+  readonly silences?: Readonly<Record<string, number>> | undefined;
 }
 
 const VERSION = 1;
@@ -28,10 +30,22 @@ const SIGNS = '!#$%&()*+,;<=>?~';
 const LETTERS = 'qzxjvkwyQZXJVKWY';
 
 export function encodeMark(mark: Mark): string {
-  const { socket, token, seq, clock, seeks, bounded, behind, holds, last } = mark;
+  const { socket, token, seq, clock, seeks, bounded, behind, holds, last, silences } = mark;
   let code = '';
   for (const byte of Buffer.from(
-    JSON.stringify([VERSION, socket, token, seq, clock, seeks, bounded, behind, holds, last]),
+    JSON.stringify([
+      VERSION,
+      socket,
+      token,
+      seq,
+      clock,
+      seeks,
+      bounded,
+      behind,
+      holds,
+      last,
+      ...(silences ? [silences] : []),
+    ]),
   )) {
     code += SIGNS[byte >> 4]! + LETTERS[byte & 15]!;
   }
@@ -51,7 +65,7 @@ export function decodeMark(line: string): Mark | undefined {
     return undefined;
   }
   if (!Array.isArray(parts)) return undefined;
-  const [version, socket, token, seq, clock, seeks, bounded, behind, holds, last] = parts;
+  const [version, socket, token, seq, clock, seeks, bounded, behind, holds, last, silences] = parts;
   if (version > VERSION) throw new Trouble('the source is a newer logkit. Use one version for the whole pipeline.');
   const valid =
     [socket, token].every((name) => typeof name === 'string' && /^[0-9a-f]{0,32}$/.test(name)) &&
@@ -59,7 +73,18 @@ export function decodeMark(line: string): Mark | undefined {
     [behind, holds].every((list) => Array.isArray(list) && list.every((item) => typeof item === 'string')) &&
     [null, 'complete', 'stopped', 'failed'].includes(last);
   return valid
-    ? { socket, token, seq, clock, seeks: !!seeks, bounded: !!bounded, behind, holds, last: last ?? undefined }
+    ? {
+        socket,
+        token,
+        seq,
+        clock,
+        seeks: !!seeks,
+        bounded: !!bounded,
+        behind,
+        holds,
+        last: last ?? undefined,
+        silences,
+      }
     : undefined;
 }
 

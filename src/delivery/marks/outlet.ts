@@ -1,4 +1,3 @@
-import { Latest } from '../../base/latest.ts';
 import type { Report } from '../../base/report.ts';
 import type { Batch } from '../../records/batch.ts';
 import type { Ending, Sink } from '../contracts.ts';
@@ -16,11 +15,10 @@ export class Outlet implements Receiver {
   private queued = 0;
   private unflushed = false;
   private newestMark: Mark | undefined;
-  // Flushing beside the queue keeps a slow acknowledgement from holding up the writes behind it.
-  private readonly flushes = new Latest<Mark | undefined>(async (mark) => {
-    await this.sink.flush(mark !== undefined);
-    if (mark) this.events.confirm(mark);
-  });
+  /** The flushes under way, which confirm in order, and the one that waits for its turn. */
+  private flushes: Promise<void> = Promise.resolve();
+  private flushing = 0;
+  private nextFlush: { mark: Mark | undefined } | undefined;
 
   constructor(
     private readonly sink: Sink,
@@ -41,7 +39,7 @@ export class Outlet implements Receiver {
   /** Resolves when all so far is flushed and confirmed. */
   async drained(): Promise<void> {
     await this.queue;
-    await this.flushes.idle();
+    while (this.flushing > 0) await this.flushes;
     await this.queue;
   }
 
@@ -74,8 +72,22 @@ export class Outlet implements Receiver {
     });
   }
 
+  /** Flushing beside the queue keeps a slow acknowledgement from holding up the writes behind it. */
   private flush(mark: Mark | undefined): void {
-    this.flushes.offer(mark).catch((error) => {
+    if (this.flushing >= (this.sink.eagerFlushes ?? 1)) {
+      this.nextFlush = { mark };
+      return;
+    }
+    this.flushing++;
+    const flushed = (async () => this.sink.flush(mark !== undefined))();
+    this.flushes = Promise.all([this.flushes, flushed]).then(() => {
+      if (mark) this.events.confirm(mark);
+      const { nextFlush } = this;
+      this.nextFlush = undefined;
+      this.flushing--;
+      if (nextFlush) this.flush(nextFlush.mark);
+    });
+    this.flushes.catch((error) => {
       this.enqueue(() => Promise.reject(error));
       this.events.fail(error);
     });

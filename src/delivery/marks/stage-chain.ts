@@ -57,7 +57,9 @@ class StageLink implements Receiver {
     const streams = new Set([...mark.behind, ...mark.holds.map(streamOf)]);
     const busy = (stream: string | undefined) =>
       streams.has('*') || (stream === undefined ? streams.size > 0 : streams.has(stream));
-    if (mark.last) this.pass(stage.end?.({ keeps: (stream) => mark.last !== 'complete' || busy(stream) }));
+    const mayGrow = (stream = '') => (mark.silences?.[stream] ?? Number.POSITIVE_INFINITY) < (stage.timeout ?? 0);
+    const keeps = (stream: string | undefined) => mark.last !== 'complete' || busy(stream) || mayGrow(stream);
+    if (mark.last) this.pass(stage.end?.({ keeps }));
     else this.pass(stage.tick?.({ now: mark.clock, busy }));
 
     const holds = [...(stage.holds?.() ?? [])];

@@ -31,7 +31,8 @@ export class DeadLetters {
     const comma = record.includes('"') ? ',' : '';
     this.file.append(Buffer.concat([Buffer.from(`{"@dead":${why}${comma}`), record.subarray(1), Buffer.from('\n')]));
     this.report.count('set aside');
-    this.report.alert(`dead ${reason.replace(/\d+/g, '')}`, `a record was set aside in ${this.file.path}: ${reason}`);
+    this.report.deadLetters.add(this.file.path);
+    this.report.flag(`dead ${reason.replace(/\d+/g, '')}`, `a record was set aside in ${this.file.path}: ${reason}`);
   }
 
   sync(): Promise<void> {

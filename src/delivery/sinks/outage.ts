@@ -32,6 +32,7 @@ export class Outage {
   failed(problem: string, routine = false): number {
     const now = performance.now();
     this.since ??= now;
+    this.report.count('retries');
     const lasted = now - this.since;
     if (lasted >= (this.limit ?? Number.POSITIVE_INFINITY)) {
       throw new Trouble(`${problem}. Gave up after ${formatDuration(lasted)}; --retry-for sets how long to try.`);
@@ -42,12 +43,14 @@ export class Outage {
       );
       this.said = now;
     }
+    if (this.said !== undefined) this.report.outage = { message: problem, at: this.report.outage?.at ?? Date.now() };
     return waitAfter(this.failures++);
   }
 
   succeeded(): void {
     if (this.since !== undefined && this.said !== undefined) {
       this.report.warn(`delivering again after ${formatDuration(performance.now() - this.since)}`);
+      this.report.outage = undefined;
     }
     this.since = this.said = undefined;
     this.failures = 0;

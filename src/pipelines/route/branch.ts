@@ -5,6 +5,7 @@ import { describeExit, type Exit, exitOf, signalGroup } from '../../base/child-p
 import { reason } from '../../base/errors.ts';
 import { packagePath } from '../../base/paths.ts';
 import { KiB } from '../../base/units.ts';
+import type { Vitals } from '../../base/vitals.ts';
 import { type Confirmation, listenForStages } from '../../delivery/marks/confirm-socket.ts';
 import { defused, encodeMark, type Mark } from '../../delivery/marks/mark.ts';
 import type { Batch } from '../../records/batch.ts';
@@ -22,6 +23,7 @@ export interface BranchEvents {
   changed(): void;
   /** One of its stages got a signal. */
   stop(): void;
+  vitals(vitals: Vitals[]): void;
 }
 
 /** One run of a branch's shell command. It is sent marks of our own, and answers them over a link of its own. */
@@ -38,6 +40,8 @@ export class Branch {
   proven = false;
   marked = false;
   private last: Mark['last'];
+  /** The ids of its commands, from their vitals. */
+  readonly commands = new Set<string>();
   readonly backlog = new Backlog();
   private readonly child: ChildProcessByStdio<Writable, null, null>;
 
@@ -63,6 +67,11 @@ export class Branch {
     const link = await listenForStages({
       confirm: (confirmation) => branch.hear(confirmation),
       stop: events.stop,
+      vitals(vitals) {
+        if (!branch.running) return;
+        for (const { id } of vitals) branch.commands.add(id);
+        events.vitals(vitals);
+      },
       sinkGone: () => branch.confirmed?.last || branch.brokeOff('lost its last command'),
     });
     const branch: Branch = new Branch(command, link, events);
@@ -105,7 +114,7 @@ export class Branch {
     this.problem = problem;
     signalGroup(this.child, 'SIGKILL');
     this.child.stdin.destroy();
-    void this.link.close(false);
+    void this.link.close('failed');
     this.events.changed();
   }
 
@@ -117,7 +126,7 @@ export class Branch {
     this.backlog.confirm(confirmation.seq, confirmation.holds);
     this.proven ||= this.backlog.floor > floor;
     // A sink waits for this word before it exits.
-    if (confirmation.last) void this.link.close(true);
+    if (confirmation.last) void this.link.close('saved');
     this.events.changed();
   }
 
@@ -136,7 +145,7 @@ export class Branch {
     else if (marked && confirmed?.last !== this.last) this.fail(`${describeExit(exit)} before it confirmed everything`);
     else if (state === 'ending') {
       this.state = 'finished';
-      void this.link.close(true);
+      void this.link.close('saved');
       this.events.changed();
     }
   }

@@ -10,7 +10,7 @@ import type { Mark } from '../../delivery/marks/mark.ts';
 import { Outage } from '../../delivery/sinks/outage.ts';
 import { Batch } from '../../records/batch.ts';
 import type { Parcel } from './backlog.ts';
-import { Branch, SILENT_ADVICE } from './branch.ts';
+import { Branch, type BranchEvents, SILENT_ADVICE } from './branch.ts';
 import { MarkNumbers } from './mark-numbers.ts';
 import type { RouteMode } from './modes.ts';
 
@@ -143,7 +143,11 @@ export class Route implements Sink {
     const now = performance.now();
     const due = this.slots.filter(({ branch, restUntil }) => !branch && restUntil <= now);
     if (this.starting || due.length === 0) return;
-    const events = { changed: () => this.guarded(() => this.review()), stop: this.controls.stop };
+    const events: BranchEvents = {
+      changed: () => this.guarded(() => this.review()),
+      stop: this.controls.stop,
+      vitals: (vitals) => this.report.hear(vitals),
+    };
     this.starting = Promise.all(due.map(({ command }) => Branch.start(command, events))).then((branches) => {
       for (const [at, slot] of due.entries()) slot.branch = branches[at];
       this.starting = undefined;
@@ -184,9 +188,13 @@ export class Route implements Sink {
     for (const slot of this.slots) {
       const { branch } = slot;
       if (branch?.proven && slot.failures > 0) this.report.warn(`${excerpt(slot.command)} is delivering again`);
-      if (branch?.proven) slot.failures = 0;
+      if (branch?.proven) {
+        slot.failures = 0;
+        this.report.problems.delete(slot.command);
+      }
       if (!branch || branch.running) continue;
       slot.branch = undefined;
+      this.report.bury(branch.commands);
       if (branch.state === 'failed') this.replace(slot, branch);
       else this.retire(branch);
     }
@@ -202,7 +210,7 @@ export class Route implements Sink {
   }
 
   private retire({ command, exit, confirmed, backlog }: Branch): void {
-    if (exit === 1) this.report.alert(`${excerpt(command)} ended with status 1`);
+    if (exit === 1) this.report.flag(`${excerpt(command)} ended with status 1`);
     this.leftHeld.push(...(confirmed?.holds ?? []));
     const floor = this.options.spares ? backlog.floor : (confirmed?.seq ?? 0);
     this.finishedFloor = Math.min(this.finishedFloor, floor);
@@ -211,6 +219,8 @@ export class Route implements Sink {
   private replace(slot: Slot, branch: Branch): void {
     this.problem = `${excerpt(slot.command)} ${branch.problem}`;
     if (!this.options.spares || NO_SUCH_COMMAND.includes(branch.exit)) throw new Trouble(`the branch ${this.problem}.`);
+    // A branch's command line may hold a secret, and others may read the health.
+    this.report.problems.set(slot.command, `branch ${this.slots.indexOf(slot) + 1} ${branch.problem}`);
     const now = performance.now();
     // Trying a branch that hangs holds records up for the whole timeout, so it rests for at least that long.
     const least = branch.exit === undefined ? this.options.timeout : REST_MS.least;

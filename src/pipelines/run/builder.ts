@@ -4,12 +4,12 @@ import { assemble } from '../../cli/assemble.ts';
 import type { Call, Command } from '../../cli/declaration.ts';
 import { parseCall } from '../../cli/parse.ts';
 import type { Part, Sink, Source, Stage } from '../../delivery/contracts.ts';
-import { runParts } from '../../delivery/runner.ts';
+import { type RunOptions, runParts } from '../../delivery/runner.ts';
 import { Batch } from '../../records/batch.ts';
 import { wrapLine } from '../../records/kernels/wrap-lines.ts';
 import { helperSource } from './helper.ts';
 
-export interface Composition extends Pick<Call, 'commands' | 'report' | 'terminal'> {
+export interface Composition extends Pick<Call, 'commands' | 'report' | 'terminal'>, Pick<RunOptions, 'onHealth'> {
   stop: AbortSignal;
   /** Take the place of standard input and output. */
   source?: Source;
@@ -38,7 +38,8 @@ export async function runCommands(lists: readonly (readonly string[])[], composi
       throw new Trouble(`${steps.at(-1)!.command.name} writes its own output, and cannot be last here`);
     if (sink) parts.push({ sink });
     // Marks go no further than the first command that confirms them.
-    parts.at(-1)!.confirms = parts.some((part) => part.confirms);
+    parts.at(-1)!.confirms =
+      parts.some((part) => part.confirms === true) || parts.findLast((part) => part.confirms)?.confirms || false;
   } catch (error) {
     await Promise.allSettled(parts.map(close));
     throw error;
@@ -48,7 +49,8 @@ export async function runCommands(lists: readonly (readonly string[])[], composi
     report.verbose || steps.some(({ call }) => call.report.verbose),
     composition.print,
   );
-  await runParts(parts, { report: overall, stop });
+  overall.parts.push(...steps.map(({ call }) => call.report));
+  await runParts(parts, { report: overall, stop, onHealth: composition.onHealth });
   for (const { status, counts } of [overall, ...steps.map(({ call }) => call.report)]) {
     report.status ||= status;
     for (const [name, count] of counts) report.count(name, count);

@@ -4,6 +4,7 @@ import { Zone } from '../../base/zone.ts';
 import type { End, Hold, Stage, Tick } from '../../delivery/contracts.ts';
 import type { Batch } from '../../records/batch.ts';
 import { Draft } from '../../records/draft.ts';
+import { offsetOf, streamOf } from '../../records/id.ts';
 import { VALUE_START } from '../../records/kernels/json-scanner.ts';
 import { LogRecord } from '../../records/record.ts';
 import { BatchWriter } from '../../records/writer.ts';
@@ -28,6 +29,8 @@ interface OpenLine extends OpenGroup {
   draft: Draft;
   text: string;
   bytes: number;
+  /** Its key in `unfinished`. */
+  log?: string;
 }
 
 const CRI = /^(\d{4}-\d\d-\d\dT\S{1,40}) (stdout|stderr) ([FP])(?::\S*)?(?: |$)/;
@@ -54,9 +57,19 @@ function fromDocker(entry: { log?: unknown; stream?: unknown; time?: unknown; at
   };
 }
 
+/**
+ * A line that a rotation cut has the id of its piece in the new file, with `+STREAM.OFFSET` added for the piece in the
+ * old one. Whoever holds such a record holds both places, and this gives them.
+ */
+export function withEarlierPieces(ids: readonly string[]): string[] {
+  return ids.flatMap((id) => [id, ...Array.from(id.matchAll(/\+(\w+)\.(\d+)/g), ([, name, at]) => `${name}:${at}`)]);
+}
+
 /** Unwraps the lines of container logs into `message`, `stream` and `time`, and joins the pieces of long lines. */
 export class ContainerStage implements Stage {
   private readonly streams = new Streams<OpenLine, object>(() => ({}));
+  /** The streams in which a line is open, by the log and the output that they are a generation of. */
+  private readonly unfinished = new Map<string, Stream<OpenLine>>();
   private readonly writer = new BatchWriter();
 
   constructor(
@@ -110,6 +123,7 @@ export class ContainerStage implements Stage {
   }
 
   private add(stream: Stream<OpenLine>, record: LogRecord, fragment: Fragment): void {
+    if (!stream.open && this.unfinished.size > 0) this.carryOver(stream, record, fragment);
     const bytes = Buffer.byteLength(fragment.text);
     const cut = stream.open !== undefined && stream.open.bytes + bytes > this.limits.maxBytes;
     if (cut) this.finish(stream, true);
@@ -126,6 +140,23 @@ export class ContainerStage implements Stage {
       stream.open = { id: id && detached(id), size: 1, draft, text: fragment.text, bytes };
     }
     if (fragment.last) this.finish(stream, false);
+    else {
+      stream.open.log ??= logOf(record, fragment);
+      this.unfinished.set(stream.open.log, stream);
+    }
+  }
+
+  /** A runtime rotates between any two pieces, so the first of a new file goes on with what the old one left open. */
+  private carryOver(stream: Stream<OpenLine>, record: LogRecord, fragment: Fragment): void {
+    const id = record.text('@id');
+    const earlier = id?.endsWith(':0') && record.find('file') >= 0 && this.unfinished.get(logOf(record, fragment));
+    if (!earlier || earlier.open?.id === undefined) return;
+    const { open } = earlier;
+    const before = /\+.*/.exec(open.id!)?.[0] ?? '';
+    open.id = detached(`${id}+${streamOf(open.id!)}.${offsetOf(open.id!)}${before}`);
+    open.draft.replace('@id', JSON.stringify(open.id));
+    earlier.open = undefined;
+    stream.open = open;
   }
 
   private closeAll(streams: Stream<OpenLine>[]): Batch {
@@ -135,12 +166,16 @@ export class ContainerStage implements Stage {
   }
 
   private finish(stream: Stream<OpenLine>, partial: boolean): void {
-    const { draft, text } = stream.open!;
+    const { draft, text, log } = stream.open!;
+    if (log !== undefined && this.unfinished.get(log) === stream) this.unfinished.delete(log);
     if (partial) draft.replace('@partial', 'true');
     this.writer.record(draft.replace('message', JSON.stringify(text)).toString());
     stream.open = undefined;
   }
 }
+
+const logOf = (record: LogRecord, { stream }: Fragment) =>
+  detached([stream, ...['file', 'hostname', 'host'].map((field) => record.json(field))].join('\n'));
 
 function unwrapped(record: LogRecord, { stream, time, attrs }: Fragment): Draft {
   const draft = new Draft(record);

@@ -4,6 +4,8 @@ import { ANCHOR_BYTES, bears, HEAD_BYTES, headBears, type Print, printOf } from 
 
 /** What the state file keeps of a generation. */
 export interface SavedGeneration {
+  /** Its number in the journal. Later generations have higher ones. */
+  id?: number;
   /** Its name in `@id`; empty until its first record. */
   stream: string;
   /** The path that records carry, and the same with links resolved. Rotation changes neither. */
@@ -31,6 +33,7 @@ export interface SavedGeneration {
 
 /** One generation of a log: a run of bytes that only grows, followed from file to file as it is rotated. */
 export interface Generation extends SavedGeneration {
+  id: number;
   /** The stamp at which all its whole lines had been read. */
   drained?: string | undefined;
   /** When it last changed, by our clock. */
@@ -47,22 +50,33 @@ export interface Generation extends SavedGeneration {
   hole?: number;
 }
 
-export function restore(saved: SavedGeneration): Generation {
+export function restore(saved: SavedGeneration, id: number): Generation {
   const drained = saved.saved >= saved.size && !saved.unmeasured ? saved.stamp : undefined;
-  return { ...saved, read: saved.saved, drained, changedAt: saved.mtime, due: 0 };
+  return { ...saved, id, read: saved.saved, drained, changedAt: saved.mtime, due: 0 };
 }
 
-export function toSaved({
-  drained,
-  changedAt,
-  due,
-  deleted,
-  doubtedAt,
-  paused,
-  hole,
-  ...saved
-}: Generation): SavedGeneration {
-  return saved;
+export function toSaved(generation: Generation): SavedGeneration {
+  const { id, stream, file, home, path, key, stamp, mtime, head, anchor } = generation;
+  const { size, read, saved, unmeasured, lost, goneAt, waitingSince } = generation;
+  return {
+    id,
+    stream,
+    file,
+    home,
+    path,
+    key,
+    stamp,
+    mtime,
+    head,
+    anchor,
+    size,
+    read,
+    saved,
+    unmeasured,
+    lost,
+    goneAt,
+    waitingSince,
+  };
 }
 
 export const isReadable = (generation: Generation): boolean =>

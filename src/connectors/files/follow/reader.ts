@@ -7,7 +7,7 @@ import type { Content } from '../content.ts';
 import { ANCHOR_BYTES, printOf } from '../fingerprint.ts';
 import { LineCutter } from '../line-cutter.ts';
 import { type Generation, holds, observe } from './generation.ts';
-import type { KnownFiles } from './tail-state.ts';
+import type { KnownFiles } from './state/known-files.ts';
 
 /** What one file gets in one turn. */
 const CHUNK = 256 * KiB;

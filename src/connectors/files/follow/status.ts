@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { Trouble } from '../../../base/errors.ts';
-import { Report } from '../../../base/report.ts';
-import { StateFile } from '../../../delivery/state-file.ts';
+import { type Report, unheard } from '../../../base/report.ts';
+import { filesOfState } from '../../../delivery/state-file.ts';
 import { Finder, globTest } from '../../../input/finding/finder.ts';
 import type { Generation } from './generation.ts';
 import type { OpenFiles } from './open-files.ts';
 import { Follower } from './rotation/follower.ts';
-import { KnownFiles, TAIL_STATE, type TailState } from './tail-state.ts';
+import { KnownFiles, type TailState } from './state/known-files.ts';
+import { SavedState } from './state/saved-state.ts';
 
 /** One generation of one file. Sizes are in bytes. */
 export interface FileStatus {
@@ -28,11 +29,15 @@ export interface TailStatus {
   files: FileStatus[];
   /** Counts files that are no longer listed too. */
   lost: number;
+  /** The part of that which no tail has noticed yet. */
+  newlyLost: number;
+  /** The patterns that lead to no file. */
+  unmatched: string[];
 }
 
-function stateAt(path: string, report: Report): StateFile<TailState> {
+function stateAt(path: string, report: Report): SavedState {
   if (!existsSync(path)) throw new Trouble(`there is no state at ${path}. Give the file that tail --state was given.`);
-  return new StateFile<TailState>(path, TAIL_STATE, report);
+  return new SavedState(path, report);
 }
 
 function usable(path: string, data: TailState | undefined): TailState {
@@ -42,15 +47,17 @@ function usable(path: string, data: TailState | undefined): TailState {
 
 /** Holds a saved state against the disk as a restart would, and changes nothing. */
 export async function tailStatus(path: string, report: Report): Promise<TailStatus> {
-  const file = stateAt(path, report);
-  const state = usable(path, file.load().data);
-  const running = file.inUse;
+  const savedState = stateAt(path, report);
+  const state = usable(path, savedState.load());
+  const running = savedState.file.inUse;
+  const own = filesOfState(path);
   const knownFiles = new KnownFiles(state, state);
   const before = new Map([...knownFiles.generations].map((generation, index) => [generation, state.tracks[index]!]));
   const ignores = ({ path, mtime }: { path: string; mtime: number }) =>
-    path.startsWith(file.path) || Date.now() - mtime > (state.ignoreOlder ?? Number.POSITIVE_INFINITY);
+    own.includes(path) || Date.now() - mtime > (state.ignoreOlder ?? Number.POSITIVE_INFINITY);
   const options = { encoding: state.encoding, timing: { doubt: 0, quiet: 0 }, ignores };
-  const follower = new Follower(new Finder(state.wanted), knownFiles, options, new Report('', false, () => {}));
+  const finder = new Finder(state.wanted);
+  const follower = new Follower(finder, knownFiles, options, unheard());
   const folderScan = await follower.scan();
 
   const files: FileStatus[] = [];
@@ -77,13 +84,25 @@ export async function tailStatus(path: string, report: Report): Promise<TailStat
     files.push({ file, path, stream, size, read, saved: generation.saved, lag, age_seconds, lost, state: why });
   }
   follower.openFiles.closeAll();
-  for (const [path, why] of new Map([...(running ? state.problems : []), ...folderScan.problems])) {
-    const listed = files.find((each) => each.path === path);
+  // The tail may run as a user who can read less than we can, so its own findings count too.
+  const barred = state.problems.filter(([path]) => running || existsSync(path));
+  const byPath = new Map(files.map((each) => [each.path, each]));
+  for (const [path, why] of new Map([...barred, ...folderScan.problems])) {
+    const listed = byPath.get(path);
     if (listed) listed.state = `unreadable: ${why}`;
     else files.push(unread(path, `unreadable: ${why}`));
   }
   for (const [path, why] of folderScan.unsent) files.push(unread(path, `not sent: ${why}`));
-  return { running, files, lost: files.reduce((sum, { lost }) => sum + lost, knownFiles.lostEarlier) };
+
+  // Between a rotation and the next line, a log may have no file under its own name.
+  const live = [...knownFiles.generations].filter(({ goneAt }) => !goneAt);
+  const followed = new Set(live.map(({ home }) => knownFiles.homes.get(home)?.pattern));
+  const unmatched = finder.patterns.filter(
+    (pattern) => !folderScan.fruitful.has(pattern) && !folderScan.problems.has(pattern) && !followed.has(pattern),
+  );
+  const lost = files.reduce((sum, { lost }) => sum + lost, knownFiles.lostEarlier);
+  const known = state.tracks.reduce((sum, { lost }) => sum + lost, state.lostEarlier);
+  return { running, files, lost, newlyLost: running ? 0 : Math.max(0, lost - known), unmatched };
 }
 
 function unread(path: string, state: string): FileStatus {
@@ -101,8 +120,9 @@ async function whyIdle(generation: Generation, lag: number, running: boolean, op
 
 /** Makes the next run send the files that match from their start. Returns their paths. */
 export async function rewind(path: string, globs: readonly string[], report: Report): Promise<string[]> {
-  const file = stateAt(path, report);
-  const state = usable(path, (await file.open()).data);
+  const savedState = stateAt(path, report);
+  const { file } = savedState;
+  const state = usable(path, (await savedState.open()).data);
   try {
     const matches = globTest(globs, process.cwd());
     const knownFiles = new KnownFiles(state, state);

@@ -4,18 +4,19 @@ import type { Report } from '../../../base/report.ts';
 import { plural } from '../../../base/text.ts';
 import { MiB } from '../../../base/units.ts';
 import type { Emit, Source } from '../../../delivery/contracts.ts';
-import { StateFile } from '../../../delivery/state-file.ts';
+import { filesOfState } from '../../../delivery/state-file.ts';
 import { look } from '../../../input/finding/disk-file.ts';
 import { Finder, type Wanted } from '../../../input/finding/finder.ts';
 import { unrotated } from '../../../input/finding/rotated-names.ts';
-import { readFlumePositions } from './flume-positions.ts';
 import { type Generation, hasNews, isReadable } from './generation.ts';
-import { type Position, Positions } from './positions.ts';
 import { GenerationReader, type ReaderOptions } from './reader.ts';
 import type { SeenFile } from './rotation/folder-scan.ts';
 import { Follower, TIMING, type Timing } from './rotation/follower.ts';
 import { ScanSchedule } from './schedule.ts';
-import { KnownFiles, TAIL_STATE, type TailState } from './tail-state.ts';
+import { readFlumePositions } from './state/flume-positions.ts';
+import { KnownFiles } from './state/known-files.ts';
+import { type Position, Positions } from './state/positions.ts';
+import { SavedState } from './state/saved-state.ts';
 import { FolderWatch } from './watch.ts';
 
 export interface TailOptions extends ReaderOptions {
@@ -45,7 +46,7 @@ export const TAIL_DEFAULTS = {
 /** Locks and loads the state, if there is one. */
 export async function openTail(options: TailOptions, report: Report): Promise<Source<Position>> {
   const finder = new Finder(options.wanted);
-  const file = options.state === undefined ? undefined : new StateFile<TailState>(options.state, TAIL_STATE, report);
+  const file = options.state === undefined ? undefined : new SavedState(options.state, report);
   const loaded = await file?.open();
   const knownFiles = new KnownFiles(options, loaded?.data);
   const resumes = loaded?.data || loaded?.damaged;
@@ -76,21 +77,22 @@ class Tail implements Source<Position> {
   private readonly restless = new Set<Generation>();
   private blocked = false;
   private failure: unknown;
-  private writtenAt = 0;
+  private readonly stateFiles: Set<string>;
 
   constructor(
     private readonly finder: Finder,
     private readonly knownFiles: KnownFiles,
-    private readonly state: StateFile<TailState> | undefined,
+    private readonly state: SavedState | undefined,
     private readonly options: TailOptions,
     private readonly report: Report,
   ) {
     const { lastLines, flumePositions } = options;
     const flumeHadRead = flumePositions === undefined ? undefined : readFlumePositions(flumePositions, report);
     this.bounded = options.once;
-    this.progress = state && new Positions(knownFiles, state, (generation) => this.isBehind(generation));
+    this.progress = state && new Positions(state, (generation) => this.isBehind(generation));
     this.reader = new GenerationReader(knownFiles, options, report);
-    this.watch = new FolderWatch((path) => this.heard(path), report);
+    this.stateFiles = new Set(state && filesOfState(state.file.path));
+    this.watch = new FolderWatch((path) => this.heard(path), this.stateFiles, report);
     const output = look('/dev/stdout')?.key;
     this.follower = new Follower(
       finder,
@@ -111,7 +113,7 @@ class Tail implements Source<Position> {
     stop.addEventListener('abort', this.alarm.ring);
     await this.scan();
     this.explainSilence();
-    await this.progress?.write();
+    await this.state?.begin(this.knownFiles, (error) => this.fail(error));
     if (!this.options.once) return this.pump(emit, stop, () => false);
 
     const drain = async () => {
@@ -120,13 +122,16 @@ class Tail implements Source<Position> {
     };
     await drain();
     if (!this.state) return;
-    // An event at the end of a file that was just written to may not be whole yet.
+    // The end of a file that was just written to may not be whole yet. A later stage that holds it gets longer.
+    const scannedAt = Date.now();
     const newest = [...this.knownFiles.generations].reduce(
-      (time, generation) => (generation.saved < generation.size ? Math.max(time, generation.mtime) : time),
+      (time, { saved, size, mtime }) => (saved < size ? Math.max(time, Math.min(mtime, scannedAt)) : time),
       0,
     );
     const { settle } = this.options.timing;
-    await this.alarm.until(() => stop.aborted, Math.min(settle, newest + settle - Date.now()));
+    await this.alarm.until(() => stop.aborted, newest + settle - Date.now());
+    while (this.progress?.unsaved() && !stop.aborted && Date.now() <= newest + 2 * settle + 1)
+      await this.alarm.wait(20);
     await this.scan();
     for (const generation of this.knownFiles.generations) if (hasNews(generation)) this.restless.add(generation);
     await drain();
@@ -140,9 +145,8 @@ class Tail implements Source<Position> {
 
   async close(): Promise<void> {
     this.watch.close();
-    await this.progress?.idle().catch(() => {});
     this.follower.openFiles.closeAll();
-    this.state?.close();
+    await this.state?.close();
   }
 
   /** Reads until stopped, or until there is nothing to read and `done` agrees. */
@@ -162,8 +166,8 @@ class Tail implements Source<Position> {
     const count = knownFiles.generations.size;
     const first = !follower.folderScan;
     const folderScan = await this.schedule.time(() => follower.scan(), this.watch.complete);
-    for (const [path, why] of folderScan.problems) this.report.alert(`cannot read ${path}: ${why}`);
-    for (const [path, why] of folderScan.unsent) this.report.alert(`${path} is not sent: ${why}.`);
+    for (const [path, why] of folderScan.problems) this.report.flag(`cannot read ${path}: ${why}`);
+    for (const [path, why] of folderScan.unsent) this.report.flag(`${path} is not sent: ${why}.`);
     this.byPath = new Map(
       [...folderScan.seenFiles.values()].flatMap(({ path, namesake }) => (namesake ? [] : [[path, null]])),
     );
@@ -179,10 +183,7 @@ class Tail implements Source<Position> {
     if (follower.undecided) this.schedule.within(this.options.timing.doubt / 2);
     if (!this.options.once && this.watch.cover(folderScan.folders)) this.schedule.hurry();
     // Sizes are saved even while nothing is confirmed, so that a later loss can be measured.
-    if (!first && (knownFiles.changed || (this.waiting.size > 0 && now - this.writtenAt > 1000))) {
-      this.writtenAt = now;
-      this.progress?.write().catch((error) => this.fail(error));
-    }
+    if (!first) this.state?.saveAll();
   }
 
   /** Following, each file gets a turn in each round. Reading once, each is read to its end before the next. */
@@ -197,7 +198,7 @@ class Tail implements Source<Position> {
       }
       if (filled) return undefined;
       for (const generation of this.waiting) if (!hasNews(generation)) this.waiting.delete(generation);
-      const generations = this.waiting.size > 1 ? [...this.knownFiles.generations].filter(wants) : [...this.waiting];
+      const generations = [...this.waiting].filter(wants).sort((a, b) => a.id - b.id);
       this.round = (once ? generations : oldestGenerations(generations)).reverse();
     }
   }
@@ -266,8 +267,7 @@ class Tail implements Source<Position> {
 
   private ignores({ path, file, mtime }: SeenFile): boolean {
     const { ignoreOlder = Number.POSITIVE_INFINITY } = this.options;
-    const isState = [path, file].some((name) => name.replace(/\.(?:prev|tmp|lock|damaged)$/, '') === this.state?.path);
-    return isState || Date.now() - mtime > ignoreOlder;
+    return this.stateFiles.has(path) || this.stateFiles.has(file) || Date.now() - mtime > ignoreOlder;
   }
 
   private explainSilence(): void {

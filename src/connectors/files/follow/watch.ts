@@ -14,9 +14,10 @@ export class FolderWatch {
   complete = true;
   private readonly watchers = new Map<string, FSWatcher>();
 
-  /** `heard` gets the path that was written to, or nothing if a name came or went. */
+  /** `heard` gets the path that was written to, or nothing if a name came or went. It hears nothing of `own`. */
   constructor(
     private readonly heard: (written: string | undefined) => void,
+    private readonly own: ReadonlySet<string>,
     private readonly report: Report,
   ) {}
 
@@ -29,6 +30,7 @@ export class FolderWatch {
       if (this.watchers.has(folder)) continue;
       try {
         const watcher = watch(folder, (kind, name) => {
+          if (this.own.has(`${folder}/${name}`)) return;
           // The folder itself may be what went; the next scan then watches whatever has its name.
           if (kind === 'rename' && folder.endsWith(`/${name}`)) this.drop(folder);
           this.heard(kind === 'change' ? `${folder}/${name}` : undefined);

@@ -6,7 +6,7 @@ import { statePath } from '../../../base/paths.ts';
 import type { Report } from '../../../base/report.ts';
 import { KiB } from '../../../base/units.ts';
 import type { Emit, Source } from '../../../delivery/contracts.ts';
-import { StateFile } from '../../../delivery/state-file.ts';
+import { filesOfState, StateFile } from '../../../delivery/state-file.ts';
 import { type DiskFile, inodeOf } from '../../../input/finding/disk-file.ts';
 import { streamName } from '../../../input/finding/stream-name.ts';
 import { whyNotText } from '../../../reading/decode/not-text.ts';
@@ -60,6 +60,7 @@ export async function openSpool(options: SpoolOptions, report: Report): Promise<
 class Spool implements Source<Position> {
   readonly bounded: boolean;
   readonly progress: SpoolProgress | undefined;
+  private readonly stateFiles: string[];
   private readonly cutter: LineCutter;
   private readonly room = Buffer.allocUnsafeSlow(CHUNK + ANCHOR_BYTES);
   /** Files that could not be read, as they were then. They are tried again when they change. */
@@ -74,6 +75,7 @@ class Spool implements Source<Position> {
   ) {
     this.bounded = options.once || options.dryRun;
     this.progress = options.dryRun ? undefined : positions;
+    this.stateFiles = filesOfState(state.path);
     this.cutter = new LineCutter(options.encoding, options.maxLine, report);
   }
 
@@ -102,7 +104,7 @@ class Spool implements Source<Position> {
   }
 
   private wants(file: DiskFile): boolean {
-    if (file.path.replace(/\.(?:prev|lock|damaged)$/, '') === this.state.path) return false;
+    if (this.stateFiles.includes(file.path)) return false;
     if (this.refused.get(file.path) === versionOf(file)) return false;
     const entry = this.positions.entries.get(file.path);
     if (!entry || !isSame(entry, file)) return true;

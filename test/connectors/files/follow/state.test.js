@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, vi } from 'vitest';
 import { Report } from '../../../../src/base/report.ts';
-import { KnownFiles } from '../../../../src/connectors/files/follow/tail-state.ts';
+import { KnownFiles } from '../../../../src/connectors/files/follow/state/known-files.ts';
 import { numbered, ROOT, test } from '../../../support/sandbox.js';
 
 const ONCE = 'logkit tail --once --state s a.log >> out';

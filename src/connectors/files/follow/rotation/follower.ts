@@ -6,7 +6,7 @@ import type { Finder } from '../../../../input/finding/finder.ts';
 import { HEAD_BYTES } from '../../fingerprint.ts';
 import { type Generation, hasNews, holds, observe } from '../generation.ts';
 import { OpenFiles } from '../open-files.ts';
-import type { KnownFiles } from '../tail-state.ts';
+import type { KnownFiles } from '../state/known-files.ts';
 import type { NewFile } from './copies.ts';
 import { FolderScan, type SeenFile } from './folder-scan.ts';
 import { Namesakes } from './namesakes.ts';

@@ -3,7 +3,7 @@
 import type { Report } from '../../../../base/report.ts';
 import { inodeOf } from '../../../../input/finding/disk-file.ts';
 import { shapeOfName } from '../../../../input/finding/rotated-names.ts';
-import type { KnownFiles } from '../tail-state.ts';
+import type { KnownFiles } from '../state/known-files.ts';
 import type { FolderScan, SeenFile } from './folder-scan.ts';
 
 /** How long after a log's rotation a new namesake may be a part of it. */

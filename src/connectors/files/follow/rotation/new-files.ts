@@ -8,7 +8,7 @@ import { Content } from '../../content.ts';
 import { ANCHOR_BYTES, HEAD_BYTES, type Print, printOf } from '../../fingerprint.ts';
 import { type Generation, holds, observe } from '../generation.ts';
 import type { OpenFiles } from '../open-files.ts';
-import type { KnownFiles } from '../tail-state.ts';
+import type { KnownFiles } from '../state/known-files.ts';
 import { Candidates, isArchiveOf, isEarlyCopy, isTwin, type NewFile, succeeds } from './copies.ts';
 import type { FolderScan, SeenFile } from './folder-scan.ts';
 
@@ -172,7 +172,19 @@ export class NewFiles {
     const start = (await startOf?.(newFile)) ?? 0;
     const skipsArchive = content.packed && start === content.claimedSize();
     const generation: Generation = {
-      ...{ stream: '', file, home, path, key, stamp, mtime, lost: 0, changedAt: Math.min(mtime, Date.now()), due: 0 },
+      ...{
+        id: 0,
+        stream: '',
+        file,
+        home,
+        path,
+        key,
+        stamp,
+        mtime,
+        lost: 0,
+        changedAt: Math.min(mtime, Date.now()),
+        due: 0,
+      },
       head: printOf(head.subarray(0, head.findLastIndex(Boolean) + 1), 0),
       anchor: await anchorAt(skipsArchive ? 0 : start, content),
       size: content.packed ? start : newFile.size,

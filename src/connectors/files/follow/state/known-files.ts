@@ -1,10 +1,11 @@
-import type { Report } from '../../../base/report.ts';
-import { plural } from '../../../base/text.ts';
-import type { StateFormat } from '../../../delivery/state-file.ts';
-import type { Wanted } from '../../../input/finding/finder.ts';
-import { streamName } from '../../../input/finding/stream-name.ts';
-import { type Generation, restore, type SavedGeneration, toSaved } from './generation.ts';
-import type { FolderScan, Home } from './rotation/folder-scan.ts';
+import type { Report } from '../../../../base/report.ts';
+import { plural } from '../../../../base/text.ts';
+import type { JournalPlace } from '../../../../delivery/journal.ts';
+import type { StateFormat } from '../../../../delivery/state-file.ts';
+import type { Wanted } from '../../../../input/finding/finder.ts';
+import { streamName } from '../../../../input/finding/stream-name.ts';
+import { type Generation, restore, type SavedGeneration, toSaved } from '../generation.ts';
+import type { FolderScan, Home } from '../rotation/folder-scan.ts';
 
 export const TAIL_STATE: StateFormat = { name: 'tail', version: 1 };
 
@@ -26,6 +27,7 @@ export interface TailState extends Settings {
   /** Bytes lost from generations that have been forgotten. */
   lostEarlier: number;
   problems: [path: string, why: string][];
+  journal?: JournalPlace;
 }
 
 /** All that `tail` knows of its files: how far each is read and confirmed, and what was lost. */
@@ -37,7 +39,9 @@ export class KnownFiles {
   lostEarlier: number;
   /** Set when a generation is added, moved or lost, and cleared by whoever saves. */
   changed = true;
-  private problems: TailState['problems'] = [];
+  /** The paths that the last scan could not read. */
+  problems: TailState['problems'] = [];
+  private nextId: number;
   private readonly streams: Set<string>;
   /** Generations that were at their homes when the last run ended, until the first scans have found them again. */
   private readonly awaited: Set<Generation>;
@@ -47,6 +51,7 @@ export class KnownFiles {
     state?: TailState,
   ) {
     this.generations = new Set(state?.tracks.map(restore));
+    this.nextId = this.generations.size;
     this.homes = new Map(state?.homes);
     this.lookedAt = JSON.stringify(state?.wanted) === JSON.stringify(settings.wanted) ? state?.lookedAt : undefined;
     this.lostEarlier = state?.lostEarlier ?? 0;
@@ -55,6 +60,7 @@ export class KnownFiles {
   }
 
   add(generation: Generation): void {
+    generation.id = this.nextId++;
     this.generations.add(generation);
     this.changed = true;
   }
@@ -70,9 +76,9 @@ export class KnownFiles {
     const lost = generation.size - Math.max(size, generation.read);
     if (lost > 0) {
       generation.lost += lost;
-      report.status = 1;
       const range = `bytes ${generation.size - lost} to ${generation.size}`;
-      report.warn(
+      report.alert(
+        `lost ${generation.id} ${generation.lost}`,
         `lost ${plural(lost, 'byte')} of ${generation.file} (${range}): truncated or deleted before delivery, and no copy has them`,
       );
     }

@@ -1,10 +1,11 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { Latest } from '../../../base/latest.ts';
-import type { Progress } from '../../../delivery/contracts.ts';
-import type { StateFile } from '../../../delivery/state-file.ts';
-import { heldOffsets } from '../../../records/id.ts';
-import type { Generation } from './generation.ts';
-import type { KnownFiles, TailState } from './tail-state.ts';
+import type { Progress } from '../../../../delivery/contracts.ts';
+import { withEarlierPieces } from '../../../../reading/events/containers.ts';
+import { heldOffsets } from '../../../../records/id.ts';
+import type { Generation } from '../generation.ts';
+import type { SavedState } from './saved-state.ts';
+
+/** With more unconfirmed generations than this, a checkpoint is too much work to follow every batch. */
+const FEW = 32;
 
 export type Position = [generation: Generation, read: number][];
 
@@ -12,20 +13,10 @@ export type Position = [generation: Generation, read: number][];
 export class Positions implements Progress<Position> {
   readonly seeks = true;
   private readonly unconfirmed = new Set<Generation>();
-  private restUntil = 0;
-  private readonly writes = new Latest<void>(async () => {
-    if (this.restUntil > performance.now() + 5) await sleep(this.restUntil - performance.now());
-    const started = performance.now();
-    this.knownFiles.changed = false;
-    const saving = this.file.save(this.knownFiles.toState());
-    // Thousands of files make a large state; writing it gets a fifth of the time at most.
-    this.restUntil = started + 5 * (performance.now() - started);
-    await saving;
-  });
+  private readonly startedAt = Date.now();
 
   constructor(
-    private readonly knownFiles: KnownFiles,
-    private readonly file: StateFile<TailState>,
+    private readonly state: SavedState,
     private readonly isBehind: (generation: Generation) => boolean,
   ) {}
 
@@ -38,6 +29,17 @@ export class Positions implements Progress<Position> {
     return this.unconfirmed.size > 0;
   }
 
+  isCheap(): boolean {
+    return this.unconfirmed.size <= FEW;
+  }
+
+  /** A time of writing that lies ahead of our clock counts as the start of this run. */
+  silences(): Record<string, number> {
+    const live = [...this.unconfirmed].filter(({ path, home, goneAt }) => path === home && !goneAt);
+    const silence = ({ mtime }: Generation) => Math.floor(Date.now() - Math.min(mtime, this.startedAt));
+    return Object.fromEntries(live.map((generation) => [generation.stream, silence(generation)]));
+  }
+
   /** Only a generation with unconfirmed records can have an open event, so only those need to be listed as behind. */
   checkpoint(): { position: Position; behind: string[] } {
     const generations = [...this.unconfirmed];
@@ -48,25 +50,17 @@ export class Positions implements Progress<Position> {
   }
 
   async save(position: Position, holds: readonly string[]): Promise<void> {
-    const held = heldOffsets(holds);
-    let moved = false;
+    const held = heldOffsets(withEarlierPieces(holds));
+    const moved = [];
     for (const [generation, read] of position) {
       const offset = Math.min(read, generation.read, held.get(generation.stream) ?? read);
       if (offset > generation.saved) {
         generation.saved = offset;
         generation.waitingSince = offset < generation.size ? Date.now() : undefined;
-        moved = true;
+        moved.push(generation);
       }
       if (generation.saved >= generation.read) this.unconfirmed.delete(generation);
     }
-    if (moved || this.knownFiles.changed) await this.write();
-  }
-
-  write(): Promise<void> {
-    return this.writes.offer();
-  }
-
-  idle(): Promise<void> {
-    return this.writes.idle();
+    this.state.save(moved);
   }
 }

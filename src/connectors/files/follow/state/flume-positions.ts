@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { reason, Trouble } from '../../../base/errors.ts';
-import type { Report } from '../../../base/report.ts';
-import { isAbsence, look } from '../../../input/finding/disk-file.ts';
-import type { NewFile } from './rotation/copies.ts';
+import { reason, Trouble } from '../../../../base/errors.ts';
+import type { Report } from '../../../../base/report.ts';
+import { isAbsence, look } from '../../../../input/finding/disk-file.ts';
+import type { NewFile } from '../rotation/copies.ts';
 
 const NEWLINE = 0x0a;
 
