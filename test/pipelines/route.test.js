@@ -25,7 +25,7 @@ describe.concurrent('route', () => {
     const job = box.start(pipeline(''));
     await killWhen(box, 'route', () => saved(box) > 0, 'SIGTERM');
     expect([(await job.ended).status, job.stderr, saved(box)]).toEqual([0, '', 8]);
-    await box.sh(`echo '  at 2' >> a.log; ${pipeline('--once')}`);
+    await box.sh(`echo '  at 2' >> a.log; touch -d '2 hours ago' a.log; ${pipeline('--once')}`);
     expect(box.messages('merged')).toEqual(['1 whole', '2 open\n  at 1\n  at 2']);
   });
 

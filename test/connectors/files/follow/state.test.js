@@ -71,7 +71,9 @@ describe.concurrent('the state', () => {
     box.write('a.log', numbered(1, 1002));
     expect(await box.sh(ONCE)).toMatchObject({ status: 0, stderr: '' });
     expect(box.messages('out')).toEqual(numbered(1001, 1002));
-    expect((await box.sh(`logkit status --state ${ROOT}/test/fixtures/tail-state-v1.json`)).stderr).toBe('');
+    expect((await box.sh(`logkit status --state ${ROOT}/test/fixtures/tail-state-v1.json`)).stderr).toMatch(
+      /^.*no file matches .var.log.*\n$/,
+    );
   });
 });
 
