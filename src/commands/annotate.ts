@@ -23,7 +23,7 @@ const editFlags = {
     const [key, to] = pair(text);
     return { kind: 'rename', key, to: nonEmpty(to) };
   }),
-  drop: repeated('KEY', 'remove a field', keyed('drop')),
+  drop: repeated('KEY', 'remove a field and its copies', keyed('drop')),
 };
 
 export default defineCommand({
@@ -36,13 +36,18 @@ record has the field already, the earlier value moves to _KEY. --set writes text
 that a record lacks, that field is not set, and stderr says so once.
 
 Edits see the fields in a message, as filter does. --rename gives such a field its new name, and leaves the message as
-it is.`,
+it is.
+
+--drop takes a field out of the whole record: KEY, _KEY, and the pair or JSON member of that name in the message. Where
+else the message has its value, that becomes ***, unless it is as common as true or 200. So does a long value, such as
+an id or an address, inside another field. A field that has just the same value under another name stays, and so does
+one that this command has set.`,
   args: [FILES],
   flags: {
     ...editFlags,
     when: filterFlag('change only the records that match this filter'),
     preserveExisting: toggle('leave a field alone if the record has it already'),
-    ownFields: toggle('for --preserve-existing and --rename, do not look for the field in the message'),
+    ownFields: toggle('for --drop, --rename and --preserve-existing, do not look for the field in the message'),
     ...parseFlags,
     raw: KIND_FLAGS.transform.raw,
   },

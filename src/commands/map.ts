@@ -1,11 +1,10 @@
 import { Trouble } from '../base/errors.ts';
-import { statePath } from '../base/paths.ts';
 import { defineCommand, nonEmpty, pair, repeated, value } from '../cli/declaration.ts';
 import { deadLetterFlags, FILES, KIND_FLAGS } from '../cli/flags/common.ts';
 import { parseFlags, parseOptions } from '../cli/flags/reading.ts';
 import { reviveDeadLetters } from '../delivery/sinks/dead-letters.ts';
 import { fileSource } from '../input/file-arguments.ts';
-import { look } from '../input/finding/disk-file.ts';
+import { SetAside } from '../transforms/set-aside.ts';
 
 export default defineCommand({
   name: 'map',
@@ -19,7 +18,8 @@ export setup(options) and close(), which can be.
     export default (record) => ({ ...record, slow: record.latency_ms > 1000 });
 
 A field that the record lacks is read from its message when the function asks for it, as filter would read it. Only the
-record's own fields are listed or copied with it; to have them all, put parse first.
+record's own fields are listed or copied with it; to have them all, put parse first. A field that the function
+removes with delete goes from the whole record, as with annotate --drop. Any other change leaves the message as it is.
 
 With -e, every argument is a file, and JS is a function, or statements or an expression in which the record is r.
 
@@ -49,16 +49,13 @@ again, move that file aside and give it as input. The function may see a record 
     const files = [...args];
     const path = flags.eval === undefined ? files.shift() : undefined;
     if (!path && flags.eval === undefined) throw new Trouble("give a module, or code as in: logkit map -e 'r.n = 1'");
-    const deadPath = flags.deadLetter ?? statePath('map.dead.ndjson');
-    const own = look(deadPath)?.key;
-    if (own && files.some((file) => look(file)?.key === own))
-      throw new Trouble(`${deadPath} is both an input and the dead-letter file. Move it aside first.`);
+    const aside = new SetAside('map', flags.deadLetter, files, report);
     const { inlineMapper, loadMapper } = await import('../transforms/map-module.ts');
     const { MapStage } = await import('../transforms/map.ts');
     const mapper = await (path ? loadMapper(path, Object.fromEntries(flags.option)) : inlineMapper(flags.eval!));
     return {
       source: fileSource(files, { raw: flags.raw, report }),
-      stages: [reviveDeadLetters(), new MapStage(mapper, deadPath, parseOptions(flags), report)],
+      stages: [reviveDeadLetters(), new MapStage(mapper, aside, parseOptions(flags), report)],
     };
   },
 });

@@ -9,6 +9,7 @@ import { Batch } from '../records/batch.ts';
 import { Draft } from '../records/draft.ts';
 import { type Fields, textOf } from '../records/fields.ts';
 import { BatchWriter } from '../records/writer.ts';
+import { FieldEraser } from './hiding/fields.ts';
 
 export type Edit =
   | { kind: 'set'; key: string; template: Template }
@@ -19,7 +20,7 @@ export interface Annotation {
   edits: readonly Edit[];
   when: Selector | undefined;
   preserve: boolean;
-  /** Whether `preserve` and renaming leave the fields in the message out of account. */
+  /** Whether `preserve`, renaming and dropping leave the fields in the message out of account. */
   ownFields?: boolean;
   parsing: ParseOptions;
 }
@@ -31,6 +32,11 @@ export class AnnotateStage implements Stage {
   private readonly appends: boolean;
   private readonly prepared: { edit: Edit; opening: string; fixed: string | undefined }[];
   private readonly cursor: Event;
+  private readonly eraser: FieldEraser;
+  /** The fields that the edits make. What a template puts there on purpose is no copy to be erased. */
+  private readonly made: ReadonlySet<string>;
+  /** The names to erase, if that is all that the edits do. */
+  private readonly onlyDrops: string[] | undefined;
   private now = '';
 
   constructor(
@@ -39,7 +45,11 @@ export class AnnotateStage implements Stage {
   ) {
     const { edits } = annotation;
     this.cursor = new Event(annotation.parsing, report);
+    this.eraser = new FieldEraser(annotation.parsing);
+    const copiesText = ({ fields }: Template) => fields.includes('message') || fields.includes(LOGGED);
+    this.made = new Set(edits.flatMap((edit) => (edit.kind === 'set' && !copiesText(edit.template) ? edit.key : [])));
     const keys = new Set(edits.map(({ key }) => key));
+    this.onlyDrops = !annotation.ownFields && edits.every(({ kind }) => kind === 'drop') ? [...keys] : undefined;
     this.appends =
       keys.size === edits.length &&
       edits.every((edit) =>
@@ -95,8 +105,9 @@ export class AnnotateStage implements Stage {
   }
 
   private rewrite(record: LogRecord): string {
-    const { edits, preserve } = this.annotation;
-    const draft = new Draft(record);
+    const { edits, preserve, ownFields } = this.annotation;
+    if (this.onlyDrops) return this.eraser.erase(String(record), this.onlyDrops, this.made);
+    let draft = new Draft(record);
     const json = (name: string) => draft.get(name) ?? this.cursor.json(name);
     const text = (name: string) => {
       const own = name === LOGGED ? 'message' : name;
@@ -106,7 +117,8 @@ export class AnnotateStage implements Stage {
     };
     const has = (name: string) => (draft.get(name) ?? this.inMessage(name)) !== undefined;
     for (const edit of edits) {
-      if (edit.kind === 'drop') dropField(draft, edit.key);
+      if (edit.kind === 'drop' && ownFields) dropField(draft, edit.key);
+      else if (edit.kind === 'drop') draft = Draft.of(this.eraser.erase(String(draft), [edit.key], this.made));
       else if (preserve && has(edit.kind === 'rename' ? edit.to : edit.key)) continue;
       else if (edit.kind === 'rename') renameField(draft, edit.key, edit.to, this.inMessage(edit.key));
       else {

@@ -1,16 +1,22 @@
 import { Console } from 'node:console';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { compileFunction } from 'node:vm';
+import type { Expression } from 'acorn';
 import { reason, Trouble } from '../base/errors.ts';
 
 /** A user's code, ready for records. What it returns is checked, whatever its types say. */
 export interface Mapper {
   readonly name: string;
+  /** Whether the code may delete a field, which is then looked for. */
+  readonly deletes: boolean;
   map(record: Record<string, unknown>): unknown;
   close?(): Promise<void>;
 }
+
+const ACTS = /\bdelete\b|\+\+|--|(?<![=!<>])=(?![=>])/;
+const DELETE = /\bdelete(?:Property)?\b/;
 
 /** Standard output carries the records. */
 function divertConsole(): void {
@@ -41,22 +47,56 @@ export async function loadMapper(path: string, options: Record<string, string>):
   const exported = (name: string) => loaded[name] ?? loaded.default?.[name];
   const map = checked(path, loaded.default?.default ?? loaded.default);
   await attempt(`setup() of ${path} failed`, () => exported('setup')?.(options));
-  return { name: path, map, close: () => attempt(`close() of ${path} failed`, () => exported('close')?.()) };
+  const deletes = DELETE.test(`${readFileSync(path, 'utf8')} ${map}`);
+  return { name: path, map, deletes, close: () => attempt(`close() of ${path} failed`, () => exported('close')?.()) };
 }
 
-const FUNCTION = /^\s*(?:async\s*)?(?:function\b|(?:\([^()]*\)|[\w$]+)\s*=>)/;
-const STRINGS = /(["'`])(?:\\.|(?!\1).)*\1/g;
-const STATEMENTS = /\b(?:return|delete|if|for|throw)\b|\+\+|--|(?<![=!<>])=(?![=>])/;
+/** Whether an expression is there for what it does, so that its value is not meant as the result. */
+function isAction(node: Expression): boolean {
+  if (node.type === 'LogicalExpression') return isAction(node.right);
+  if (node.type === 'UnaryExpression') return node.operator === 'delete';
+  return node.type === 'AssignmentExpression' || node.type === 'UpdateExpression';
+}
+
+/** The parts of an expression that can give its value. */
+function outcomes(node: Expression): Expression[] {
+  if (node.type === 'ConditionalExpression') return [node.consequent, node.alternate].flatMap(outcomes);
+  if (node.type === 'SequenceExpression') return outcomes(node.expressions.at(-1)!);
+  return node.type === 'LogicalExpression' && !isAction(node) ? outcomes(node.right) : [node];
+}
+
+/** The function that some code stands for. `r.a = null` keeps the record, and `r.a ? null : r` may drop it. */
+async function compile(code: string): Promise<unknown> {
+  const { parse } = await import('acorn');
+  const withRecord = (body: string) => {
+    const run = compileFunction(body, ['record', 'r']);
+    return (record: unknown) => run(record, record);
+  };
+  let text = `(${code.replace(/;\s*$/, '')}\n)`;
+  let expression: Expression | undefined;
+  try {
+    const [first, second] = parse(text, { ecmaVersion: 'latest' }).body;
+    if (first?.type === 'ExpressionStatement' && !second) expression = first.expression;
+  } catch {
+    // It is not an expression, and compiling it as statements will say if it is wrong.
+  }
+  if (!expression) return withRecord(code);
+  if (expression.type.endsWith('FunctionExpression')) return compileFunction(`return ${text}`)();
+  for (const { start, end } of outcomes(expression).filter(isAction).reverse())
+    text = `${text.slice(0, start)}void (${text.slice(start, end)})${text.slice(end)}`;
+  const run = withRecord(`return ${text}`);
+  if (!ACTS.test(code)) return run;
+  // In `r.n ? r.big = true : 0`, the other branch only fills a gap.
+  return (record: unknown) => {
+    const result = run(record);
+    return [result].flat().every((each) => typeof each === 'object') ? result : undefined;
+  };
+}
 
 /** Compiles a function, or statements or an expression in which the record is `record` and `r`. */
 export async function inlineMapper(code: string): Promise<Mapper> {
   divertConsole();
   const name = 'the code of -e';
-  const map = await attempt(`cannot compile ${name}`, () => {
-    if (FUNCTION.test(code)) return compileFunction(`return (${code}\n)`)();
-    const statements = STATEMENTS.test(code.replace(STRINGS, ''));
-    const body = compileFunction(statements ? code : `return (${code.replace(/;\s*$/, '')}\n)`, ['record', 'r']);
-    return (record: unknown) => body(record, record);
-  });
-  return { name, map: checked(name, map) };
+  const map = await attempt(`cannot compile ${name}`, () => compile(code));
+  return { name, map: checked(name, map), deletes: DELETE.test(code) };
 }

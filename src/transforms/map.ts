@@ -1,19 +1,20 @@
-import { closeSync, fsyncSync, openSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { isInteger, parse, stringify } from 'lossless-json';
 import { reason } from '../base/errors.ts';
 import type { Report } from '../base/report.ts';
 import type { Stage } from '../delivery/contracts.ts';
-import { DeadLetters } from '../delivery/sinks/dead-letters.ts';
 import { Event, type LogRecord } from '../reading/event.ts';
 import type { ParseOptions } from '../reading/formats/line-parser.ts';
 import type { Batch } from '../records/batch.ts';
 import { Draft } from '../records/draft.ts';
 import { BatchWriter } from '../records/writer.ts';
+import { FieldEraser } from './hiding/fields.ts';
 import type { Mapper } from './map-module.ts';
+import type { SetAside } from './set-aside.ts';
 
 type Plain = Record<string, unknown>;
 
+/** In a record of more keys than this, looking each up in turn would cost more than an index of them. */
+const MANY_KEYS = 32;
 const LONG_INTEGER = /(?:^|[:,[])\s*-?\d{16,}\s*(?:[,}\]]|$)/;
 
 function decode(json: string): unknown {
@@ -30,28 +31,35 @@ const encode = (value: unknown): string | undefined =>
 
 const isPlain = (value: unknown): value is Plain => Object.prototype.toString.call(value) === '[object Object]';
 
+/** The names, with dots for nested ones, that an object has lost. */
+function missing(before: unknown, after: unknown, prefix = ''): string[] {
+  if (!isPlain(before) || !isPlain(after)) return [];
+  return Object.keys(before).flatMap((key) =>
+    Object.hasOwn(after, key) ? missing(before[key], after[key], `${prefix}${key}.`) : prefix + key,
+  );
+}
+
 /** Passes each record through a user's function. A value that comes back the same keeps its bytes. */
 export class MapStage implements Stage {
   private readonly writer = new BatchWriter();
-  private readonly dead: DeadLetters;
+  private readonly eraser: FieldEraser;
   private readonly event: Event;
   /** Apart from `event`, since the function may keep a record and ask for its fields later. */
   private readonly reader: Event;
 
   constructor(
     private readonly mapper: Mapper,
-    private readonly deadPath: string,
+    private readonly aside: SetAside,
     parsing: ParseOptions,
     private readonly report: Report,
   ) {
     this.event = new Event(parsing, report);
     this.reader = new Event(parsing, report);
-    this.dead = new DeadLetters(this.deadPath, 'map', report);
+    this.eraser = new FieldEraser(parsing);
   }
 
   push(batch: Batch): Batch {
     const { writer } = this;
-    let failed = false;
     writer.open(batch);
     for (const { record } = this.event.open(batch); record.next(); ) {
       try {
@@ -61,15 +69,14 @@ export class MapStage implements Stage {
         for (const line of lines) writer.record(line);
       } catch (error) {
         this.setAside(record, error);
-        failed = true;
       }
     }
-    if (failed) this.syncDeadLetters();
+    this.aside.sync();
     return writer.take();
   }
 
   async close(): Promise<void> {
-    await this.dead.close();
+    await this.aside.close();
     await this.mapper.close?.();
   }
 
@@ -77,13 +84,19 @@ export class MapStage implements Stage {
     const given = decode(record.toString()) as Plain;
     const before = { ...given };
     Object.setPrototypeOf(given, this.fieldsInText(record));
+    const inText = this.mapper.deletes ? this.expose(given) : [];
     const returned = this.mapper.map(given);
     const results: unknown[] = [returned === undefined ? given : returned].flat().filter((each) => each !== null);
     const id = record.text('@id');
+    const slots =
+      record.fieldCount > MANY_KEYS && new Map(record.fieldSlots().map((slot) => [record.keyAt(slot), slot]));
+    const deleted = this.mapper.deletes
+      ? [...inText.filter((key) => !Object.hasOwn(given, key)), ...missing(decode(record.toString()), given)]
+      : [];
 
     /** The JSON of a field: as it came, if its value is the same. */
     const jsonOf = (key: string, value: unknown): string | undefined => {
-      const slot = record.find(key);
+      const slot = slots ? (slots.get(key) ?? -1) : record.find(key);
       if (slot < 0 || typeof value !== typeof before[key]) return encode(value);
       const json = record.jsonAt(slot);
       if (typeof value !== 'object') return value === before[key] ? json : encode(value);
@@ -97,15 +110,30 @@ export class MapStage implements Stage {
         throw new Error(`it returned a value of type ${kind}, and not a record, an array of them or null`);
       }
       const draft = new Draft(result === given ? record : undefined);
+      const made = new Set<string>();
       for (const key of new Set([...Object.keys(result), ...(result === given ? Object.keys(before) : [])])) {
         const json = Object.hasOwn(result, key) ? jsonOf(key, result[key]) : undefined;
         if (json === undefined) draft.drop(key);
         else draft.replace(key, json);
+        if (typeof result[key] !== 'object' && result[key] !== before[key] && key !== 'message') made.add(key);
       }
       if (id !== undefined && (result['@id'] ?? id) === id)
         draft.replace('@id', results.length > 1 ? JSON.stringify(`${id}.${index + 1}`) : record.json('@id')!);
-      return draft.toString();
+      const gone = deleted.filter((name) => draft.get(name) === undefined);
+      return this.eraser.erase(draft.toString(), gone, made, { source: record.toString() });
     });
+  }
+
+  /** Makes the fields of the text unlisted properties of the record, so that it shows when one is deleted. */
+  private expose(given: Plain): string[] {
+    const behind = Object.getPrototypeOf(given);
+    const names = this.event.keys().filter((name) => !Object.hasOwn(given, name));
+    for (const name of names) {
+      const set = (value: unknown) =>
+        Object.defineProperty(given, name, { value, writable: true, enumerable: true, configurable: true });
+      Object.defineProperty(given, name, { get: () => behind[name], set, configurable: true });
+    }
+    return names;
   }
 
   /** What stands behind a record: the fields of its text, each read when the function asks for it. */
@@ -126,18 +154,8 @@ export class MapStage implements Stage {
 
   private setAside(record: LogRecord, error: unknown): void {
     const why = `${this.mapper.name} failed: ${reason(error)}`;
-    const name = record.text('@id') ?? record.toString().slice(0, 100);
-    if (!this.report.counts.has('set aside')) this.report.warn(`the first record to fail is ${name}`);
-    this.dead.add(record.batch.line(record.number), why);
-  }
-
-  /** A stage cannot wait, and the next mark may be confirmed as soon as this batch is passed on. */
-  private syncDeadLetters(): void {
-    if (!statSync(this.deadPath).isFile()) return;
-    for (const path of [this.deadPath, dirname(this.deadPath)]) {
-      const fd = openSync(path, 'r');
-      fsyncSync(fd);
-      closeSync(fd);
-    }
+    const name = record.text('@id');
+    if (name && !this.report.counts.has('set aside')) this.report.warn(`the first record to fail is ${name}`);
+    this.aside.add(record.batch.line(record.number), why);
   }
 }

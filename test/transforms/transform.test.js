@@ -37,9 +37,35 @@ describe.concurrent('replace', () => {
     expect(await box.sh(`logkit replace ${flags}`, [input])).toMatchObject({ status: 0, stdout: `${output}\n` });
   });
 
-  test('marks a record that freezes the pattern, and goes on', async ({ box, expect }) => {
-    const { status, records } = await box.sh("logkit replace '^(\\w+\\s?)*$' x", [`${'a'.repeat(50)}!`, 'b']);
-    expect([status, records[0]['@unreplaced'], records[1].message]).toEqual([1, true, 'x']);
+  test('sets aside a record that freezes the pattern, to be tried again, and goes on', async ({ box, expect }) => {
+    const stuck = `${'a'.repeat(50)}!`;
+    const job = await box.sh("logkit replace '^(\\w+\\s?)*$' x --dead-letter dead", [stuck, 'b']);
+    expect([job.status, job.messages]).toEqual([1, ['x']]);
+    expect((await box.sh("logkit replace 'a+' x dead")).stdout).toBe('{"message":"x!"}\n');
+  });
+
+  test('hashes under a key, so that a value can be followed', async ({ box, expect }) => {
+    box.write('key', 'a key of sufficient length\n');
+    const input = ['a 4111 1111 1111 1111 cvv=123', '{"n":4111111111111111}', 'b 5555555555554444'];
+    const hash = async (key) => (await box.sh(`${key} --hash --mask card,cvv`, input)).stdout;
+    const first = await hash('logkit replace --key-file key');
+    const names = first.match(/card_[a-p]{20}/g);
+    expect([names.length, names[0] === names[1], names[0] === names[2]]).toEqual([3, true, false]);
+    expect(first).toContain('cvv=***');
+    expect(await hash('LOGKIT_HASH_KEY=0123456789abcdef logkit replace')).not.toContain(names[0]);
+    expect(await box.sh('LOGKIT_HASH_KEY=short logkit replace --hash --mask card')).toMatchObject({ status: 2 });
+    const { records } = await box.sh('logkit parse | logkit replace --hash --key-file key --field user', [
+      'user=ann is ann',
+    ]);
+    expect(records[0]).toEqual({
+      user: expect.stringMatching(/^hash_/),
+      message: `user=${records[0].user} is ${records[0].user}`,
+    });
+  });
+
+  test('fails if no record has the field to mask', async ({ box, expect }) => {
+    const job = await box.sh('logkit replace --mask card --field mesage', ['paid']);
+    expect(job).toMatchObject({ status: 1, stderr: expect.stringContaining('Did you mean message') });
   });
 });
 
@@ -48,6 +74,11 @@ describe.concurrent('map', () => {
     ['r.y = r.id + 1n', `{${ODD},"2":[1.0]}`, `{${ODD},"2":[1.0],"y":9007199254740994}`],
     ['({ id, x }) => ({ x, copy: [id] })', `{${ODD}}`, '{"x":1e-5,"copy":[9007199254740993]}'],
     ['r.n > 1 ? r : null', '{"n":1}\n{"n":2}', '{"n":2}'],
+    ['r.n == 1 ? null : (r.x = null, r)', '{"n":1}\n{"n":2}', '{"n":2,"x":null}'],
+    ['r.n ? r.x = null : 0', '{"n":1}\n{"n":0}', '{"n":1,"x":null}\n{"n":0}'],
+    ['r.n && (r.x = {})', '{"n":null}\n{"n":1}', '{"n":null}\n{"n":1,"x":{}}'],
+    ['/a=/.test(r.m) ? null : r', '{"m":"a=1"}\n{"m":"b"}', '{"m":"b"}'],
+    ['r.b = r.a; delete r.a', '{"message":"x a=1 c=2"}', '{"message":"x c=2","b":1}'],
     ['delete r.a; r.b.c = 2', '{"a":1,"b":{"c":1}}', '{"b":{"c":2}}'],
     ['r.a.map((a) => ({ a }))', '{"a":[1,2],"@id":"f:8"}', '{"a":1,"@id":"f:8.1"}\n{"a":2,"@id":"f:8.2"}'],
   ])('-e %s', async ([code, input, output], { box, expect }) => {
