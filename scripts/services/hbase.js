@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { daemon, freePorts, jars, java } from './toolbox.js';
+import { daemon, freePorts, HADOOP_LOGGING, hadoopXml, jars, java } from './toolbox.js';
 
 const SERVER = '2.6.4-hadoop3';
 /** Built for Hadoop 2, so the one Hadoop jar that it would bring is pinned to the server's version. */
@@ -27,14 +27,23 @@ const JAVA_17 = [
   '-Dorg.apache.hbase.thirdparty.io.netty.tryReflectionSetAccessible=true',
 ];
 
-const LOGGING = `log4j.rootLogger=INFO,out
-log4j.appender.out=org.apache.log4j.ConsoleAppender
-log4j.appender.out.layout=org.apache.log4j.PatternLayout
-log4j.appender.out.layout.ConversionPattern=%d %p %c{1} %m%n
-`;
+/** Has the gateway admit only those with a Kerberos ticket of a `realm`. */
+function spnego(realm) {
+  const { name, keytab } = realm.principal('HTTP/localhost');
+  return {
+    'hbase.rest.filter.classes': 'org.apache.hadoop.hbase.rest.filter.AuthFilter',
+    'hbase.rest.authentication.type': 'kerberos',
+    'hbase.rest.authentication.kerberos.principal': name,
+    'hbase.rest.authentication.kerberos.keytab': keytab,
+    'hbase.rest.authentication.kerberos.name.rules': 'DEFAULT',
+  };
+}
 
-/** Starts HBase and its gateway. `gateway.stop()` and `.start()` keep the data; `server.stop()` leaves the gateway up. */
-export async function start({ port, tuned = false, settings = {} } = {}) {
+/**
+ * Starts HBase and its gateway. `gateway.stop()` and `.start(properties)` keep the data; `server.stop()` leaves the
+ * gateway up.
+ */
+export async function start({ port, realm, tuned = false, settings = {} } = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'logkit-hbase-'));
   const [zookeeper, master, region, free] = await freePorts(4);
   const gatewayPort = port ?? free;
@@ -62,6 +71,7 @@ export async function start({ port, tuned = false, settings = {} } = {}) {
     'hbase.rest.host': '127.0.0.1',
     'hbase.rest.port': gatewayPort,
     'hbase.rest.info.port': -1,
+    ...(realm && spnego(realm)),
     ...settings,
   };
   // Through ZooKeeper, the gateway would take minutes to find that the server has gone.
@@ -69,18 +79,17 @@ export async function start({ port, tuned = false, settings = {} } = {}) {
     'hbase.client.registry.impl': 'org.apache.hadoop.hbase.client.RpcConnectionRegistry',
     'hbase.client.bootstrap.servers': `localhost:${region}`,
   };
-  for (const [name, properties] of Object.entries({ server: site, gateway: { ...site, ...registry } })) {
-    const xml = Object.entries(properties).map(
-      ([key, value]) => `<property><name>${key}</name><value>${value}</value></property>`,
-    );
-    mkdirSync(join(folder, name));
-    writeFileSync(join(folder, name, 'hbase-site.xml'), `<configuration>${xml.join('\n')}</configuration>`);
-    writeFileSync(join(folder, name, 'log4j.properties'), LOGGING);
-  }
+  const configure = (name, properties) => {
+    mkdirSync(join(folder, name), { recursive: true });
+    writeFileSync(join(folder, name, 'hbase-site.xml'), hadoopXml(properties));
+    writeFileSync(join(folder, name, 'log4j.properties'), HADOOP_LOGGING);
+  };
+  configure('server', site);
 
   const quick = tuned ? [] : ['-XX:TieredStopAtLevel=1'];
   const launch = (name, heap, main, at) => {
     const jvm = [`-Xmx${heap}`, ...JAVA_17, '-XX:+UseSerialGC', ...quick, '-cp', [name, fetch()].join(delimiter)];
+    if (realm) jvm.push(`-Djava.security.krb5.conf=${realm.env.KRB5_CONFIG}`);
     return daemon(java(), [...jvm, `org.apache.hadoop.hbase.${main}`, 'start'], {
       port: at,
       log: join(folder, `${name}.log`),
@@ -89,7 +98,8 @@ export async function start({ port, tuned = false, settings = {} } = {}) {
   };
   let rest;
   const gateway = {
-    async start() {
+    async start(properties = {}) {
+      configure('gateway', { ...site, ...registry, ...properties });
       rest = await launch('gateway', '512m', 'rest.RESTServer', gatewayPort);
     },
     stop: () => rest.stop(),

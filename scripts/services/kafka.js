@@ -45,26 +45,45 @@ async function secureListener(folder) {
   };
 }
 
+/** A SASL_PLAINTEXT listener that takes Kerberos tickets of a `realm`, and OAuth tokens with no signature. */
+function ticketListener(realm) {
+  const { name, keytab } = realm.principal('kafka/localhost');
+  return {
+    'listener.name.sasl_plaintext.sasl.enabled.mechanisms': 'GSSAPI,OAUTHBEARER',
+    'sasl.kerberos.service.name': 'kafka',
+    'listener.name.sasl_plaintext.gssapi.sasl.jaas.config': `com.sun.security.auth.module.Krb5LoginModule required useKeyTab=true storeKey=true isInitiator=false keyTab="${keytab}" principal="${name}";`,
+    'listener.name.sasl_plaintext.oauthbearer.sasl.jaas.config':
+      'org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginModule required unsecuredLoginStringClaim_sub="broker";',
+  };
+}
+
 /** Starts a cluster of `count` brokers. `nodes[i].stop()` and `.start()` keep that broker's data. */
-export async function start({ count = 1, port, secure = false, tuned = false, settings = {} } = {}) {
+export async function start({ count = 1, port, secure = false, realm, tuned = false, settings = {} } = {}) {
   const jvm = ['-Xmx1g', '-XX:+UseSerialGC', ...(tuned ? [] : ['-XX:TieredStopAtLevel=1']), '-cp', fetch()];
   const folder = mkdtempSync(join(tmpdir(), 'logkit-kafka-'));
-  const free = await freePorts(2 * count + 1);
-  const securePort = free.pop();
+  const free = await freePorts(2 * count + 2);
+  const [securePort, ticketPort] = free.splice(-2);
+  const tickets = realm && ticketListener(realm);
+  if (realm) jvm.push(`-Djava.security.krb5.conf=${realm.env.KRB5_CONFIG}`);
   const controllers = free.splice(0, count);
   const ports = port ? free.map((_, index) => port + 2 * index) : free;
   const tls = secure ? await secureListener(folder) : undefined;
   const cluster = Buffer.concat([Buffer.of(0), randomBytes(15)]).toString('base64url');
 
   const startNode = async (brokerPort, id) => {
-    const listeners = `PLAINTEXT://127.0.0.1:${brokerPort}${tls && id === 0 ? `,SASL_SSL://127.0.0.1:${securePort}` : ''}`;
+    const listeners = [
+      `PLAINTEXT://127.0.0.1:${brokerPort}`,
+      ...(tls && id === 0 ? [`SASL_SSL://127.0.0.1:${securePort}`] : []),
+      ...(tickets && id === 0 ? [`SASL_PLAINTEXT://localhost:${ticketPort}`] : []),
+    ].join();
     const properties = {
       'process.roles': 'broker,controller',
       'node.id': id,
       listeners: `${listeners},CONTROLLER://127.0.0.1:${controllers[id]}`,
       'advertised.listeners': listeners,
       'controller.listener.names': 'CONTROLLER',
-      'listener.security.protocol.map': 'PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,SASL_SSL:SASL_SSL',
+      'listener.security.protocol.map':
+        'PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,SASL_SSL:SASL_SSL,SASL_PLAINTEXT:SASL_PLAINTEXT',
       'controller.quorum.voters': controllers.map((at, voter) => `${voter}@127.0.0.1:${at}`).join(','),
       'log.dirs': join(folder, `data-${id}`),
       'num.partitions': 4,
@@ -75,6 +94,7 @@ export async function start({ count = 1, port, secure = false, tuned = false, se
       'group.initial.rebalance.delay.ms': 0,
       'log.cleaner.dedupe.buffer.size': 2 ** 22,
       ...tls?.settings,
+      ...tickets,
       ...settings,
     };
     const file = join(folder, `broker-${id}.properties`);
@@ -103,6 +123,7 @@ export async function start({ count = 1, port, secure = false, tuned = false, se
   return {
     address: ports.map((at) => `127.0.0.1:${at}`).join(','),
     secure: tls && { address: `127.0.0.1:${securePort}`, ...tls.client },
+    ticketAddress: tickets && `localhost:${ticketPort}`,
     nodes,
     async stop() {
       await Promise.all(nodes.map((node) => node.stop()));

@@ -36,6 +36,7 @@ func main() {
     return
   }}
   settings.ConfigProviderSettings.ResolverSettings.ProviderFactories = []confmap.ProviderFactory{fileprovider.NewFactory()}
+  settings.ConfigProviderSettings.ResolverSettings.DefaultScheme = "file"
   if err := otelcol.NewCommand(settings).Execute(); err != nil {
     log.Fatal(err)
   }

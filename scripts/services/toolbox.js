@@ -72,6 +72,20 @@ export function jars(name, coordinates) {
   return join(folder, '*');
 }
 
+export const HADOOP_LOGGING = `log4j.rootLogger=INFO,out
+log4j.appender.out=org.apache.log4j.ConsoleAppender
+log4j.appender.out.layout=org.apache.log4j.PatternLayout
+log4j.appender.out.layout.ConversionPattern=%d %p %c{1} %m%n
+`;
+
+/** The text of a file such as hbase-site.xml. */
+export function hadoopXml(properties) {
+  const xml = Object.entries(properties).map(
+    ([key, value]) => `<property><name>${key}</name><value>${value}</value></property>`,
+  );
+  return `<configuration>${xml.join('\n')}</configuration>`;
+}
+
 export async function freePorts(count) {
   const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
   await Promise.all(servers.map((server) => once(server, 'listening')));

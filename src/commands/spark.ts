@@ -5,7 +5,7 @@ import { parseCount, parseDuration, parsePeriod, within } from '../base/units.ts
 import { Zone } from '../base/zone.ts';
 import { choice, defineCommand, list, nonEmpty, pair, repeated, toggle, value } from '../cli/declaration.ts';
 import { KIND_FLAGS, kafkaFlags, zoneFlags } from '../cli/flags/common.ts';
-import { isTopicName, TOPIC_RULE } from '../connectors/kafka/settings.ts';
+import { isTopicName, TOPIC_RULE } from '../connectors/kafka/names.ts';
 import { print } from '../delivery/standard-output.ts';
 import { sourceName } from '../store/store.ts';
 

@@ -1,16 +1,21 @@
-import { readFileSync } from 'node:fs';
-import type { ConnectionOptions } from 'node:tls';
-import type { SASLOptions } from 'kafkajs';
-import { reason, Trouble } from '../../base/errors.ts';
+import { type ConnectionOptions, rootCertificates } from 'node:tls';
+import type { Mechanism, SASLOptions } from 'kafkajs';
+import { readNamed, readTls } from '../../base/credentials.ts';
+import { Trouble } from '../../base/errors.ts';
+import { parseUrl } from '../http/send/url.ts';
+import { useKeytab } from '../logins/kerberos.ts';
+import { tokenSource } from '../logins/oauth.ts';
+import { gssapi, oauthBearer } from './logins.ts';
+import type { MECHANISMS } from './names.ts';
 
-export const MECHANISMS = ['plain', 'scram-sha-256', 'scram-sha-512'] as const;
+export { isTopicName, TOPIC_RULE } from './names.ts';
 
 /** How to reach a cluster, in the form that kafkajs takes. */
 export interface KafkaSettings {
   brokers: string[];
   clientId: string;
   ssl?: ConnectionOptions;
-  sasl?: SASLOptions;
+  sasl?: SASLOptions | Mechanism;
 }
 
 export interface ConnectionChoices {
@@ -22,42 +27,44 @@ export interface ConnectionChoices {
   sasl?: (typeof MECHANISMS)[number] | undefined;
   saslUser?: string | undefined;
   saslPasswordFile?: string | undefined;
+  keytab?: string | undefined;
+  kerberosService?: string | undefined;
+  oauthUrl?: string | undefined;
+  oauthScope?: string | undefined;
 }
-
-export function parseBroker(text: string): string {
-  const [, host, port = '9092'] = /^(\[[\da-f:]+\]|[\w.-]+)(?::(\d{1,5}))?$/i.exec(text) ?? [];
-  if (!host || Number(port) > 65_535) throw new Trouble('expected HOST:PORT, with commas between brokers');
-  return `${host}:${port}`;
-}
-
-export const isTopicName = (name: string): boolean => /^(?!\.\.?$)[\w.-]{1,249}$/.test(name);
-export const TOPIC_RULE = 'a topic name has up to 249 letters, digits, dots, dashes and underscores';
 
 export function kafkaSettings(choices: ConnectionChoices): KafkaSettings {
-  const { brokers, tls, tlsCa, tlsCert, tlsKey, sasl, saslUser, saslPasswordFile } = choices;
-  const settings: KafkaSettings = { brokers, clientId: 'logkit' };
+  const { brokers } = choices;
   if (brokers.length === 0) throw new Trouble('--brokers is empty. Is a shell variable unset?');
-  if (!tlsCert !== !tlsKey) throw new Trouble('--tls-cert and --tls-key go together');
-  if (tls || tlsCa || tlsCert) {
-    settings.ssl = { ca: read('--tls-ca', tlsCa), cert: read('--tls-cert', tlsCert), key: read('--tls-key', tlsKey) };
-  }
-  if (sasl || saslUser) {
-    const password =
-      read('--sasl-password-file', saslPasswordFile)?.replace(/\r?\n$/, '') ?? process.env.LOGKIT_SASL_PASSWORD;
-    if (!sasl || !saslUser || !password) {
-      throw new Trouble(
-        'SASL needs --sasl, --sasl-user, and a password in --sasl-password-file or LOGKIT_SASL_PASSWORD',
-      );
-    }
-    settings.sasl = { mechanism: sasl, username: saslUser, password } as SASLOptions;
-  }
-  return settings;
+  const ssl = readTls(choices) ?? (choices.tls ? {} : undefined);
+  const sasl = loginOf(choices, ssl);
+  return { brokers, clientId: 'logkit', ...(ssl && { ssl }), ...(sasl && { sasl }) };
 }
 
-function read(flag: string, path: string | undefined): string | undefined {
-  try {
-    return path === undefined ? undefined : readFileSync(path, 'utf8');
-  } catch (error) {
-    throw new Trouble(`cannot read ${flag} ${path}: ${reason(error)}`);
+function loginOf(choices: ConnectionChoices, ssl: ConnectionOptions | undefined): KafkaSettings['sasl'] {
+  const { sasl, saslUser: user, saslPasswordFile: file, keytab, oauthUrl, oauthScope } = choices;
+  if (keytab && sasl !== 'gssapi') throw new Trouble('--keytab needs --sasl gssapi');
+  if ((oauthUrl && sasl !== 'oauthbearer') || (oauthScope && !oauthUrl))
+    throw new Trouble('--oauth-url needs --sasl oauthbearer, and --oauth-scope needs both');
+  if (!sasl && !user) return undefined;
+  if (sasl === 'gssapi') {
+    if (keytab) useKeytab(keytab);
+    return gssapi(choices.kerberosService ?? 'kafka', user);
   }
+  const readPassword = () =>
+    file ? readNamed('--sasl-password-file', file).replace(/\r?\n$/, '') : process.env.LOGKIT_SASL_PASSWORD;
+  const password = readPassword();
+  if (sasl === 'oauthbearer' && !oauthUrl) {
+    if (!password) throw new Trouble('give --oauth-url, or a token in --sasl-password-file or LOGKIT_SASL_PASSWORD');
+    // It is read at each login, so that another program can keep it fresh.
+    return oauthBearer(() => readPassword()!.trim());
+  }
+  if (!sasl || !user || !password)
+    throw new Trouble('SASL needs --sasl, --sasl-user, and a password in --sasl-password-file or LOGKIT_SASL_PASSWORD');
+  if (!oauthUrl) return { mechanism: sasl, username: user, password } as SASLOptions;
+  // The token's server may have a public certificate where the brokers have the company's own.
+  const tls = ssl?.ca ? { ca: [...rootCertificates, String(ssl.ca)] } : undefined;
+  return oauthBearer(
+    tokenSource({ url: parseUrl('--oauth-url', oauthUrl), id: user, secret: password, scope: oauthScope, tls }),
+  );
 }

@@ -1,6 +1,6 @@
 // Flume's Kafka source, sink and channel, by their present names and those of Flume 1.6.
 import { Trouble } from '../../base/errors.ts';
-import { isTopicName, MECHANISMS, parseBroker, TOPIC_RULE } from '../../connectors/kafka/settings.ts';
+import { isTopicName, MECHANISMS, parseBroker, TOPIC_RULE } from '../../connectors/kafka/names.ts';
 import type { Component } from './config.ts';
 import { type Flow, templateOf } from './flow.ts';
 import { option, type Step, stateFile, step } from './shell.ts';

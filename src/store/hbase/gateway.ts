@@ -1,9 +1,14 @@
 // The HTTP side of HBase's REST gateway.
 import { reason, Trouble } from '../../base/errors.ts';
+import { beginLogin, KdcAway } from '../../connectors/logins/kerberos.ts';
 
 /** Longer than the gateway's own retries while a region moves. */
 const TIMEOUT_MS = 120_000;
 const VERSION_PATH = '/version/rest';
+/** Such a gateway's only other scan takes its bounds as text, and so cannot start at one of our keys. */
+const READ_ONLY =
+  'is read-only (hbase.rest.readonly), and such a gateway refuses the scanners that a search needs. ' +
+  'Use another gateway, as a user whom HBase has granted only the right to read.';
 
 export interface Address {
   /** The gateway's `http://` or `https://` origin. */
@@ -33,6 +38,9 @@ export class Gateway {
   private readonly closing = new AbortController();
   private readonly pending = new Set<AbortController>();
   private recognised = false;
+  /** Whether the gateway has asked for Kerberos, and whether it has ever taken our ticket. */
+  private negotiates = false;
+  private admitted = false;
 
   constructor(readonly url: string) {
     this.address = parseAddress(url);
@@ -49,7 +57,15 @@ export class Gateway {
     content?: string,
     signal?: AbortSignal,
   ): Promise<Answer<Body> | undefined> {
-    const { status, headers, text } = await this.exchange(method, path, content, signal);
+    const login = this.negotiates ? await this.login() : {};
+    const { status, headers, text } = await this.exchange(method, path, login, content, signal);
+    if (status === 401 && !login.authorization && /\bNegotiate\b/i.test(headers.get('www-authenticate') ?? '')) {
+      this.negotiates = true;
+      return this.ask(method, path, content, signal);
+    }
+    this.admitted ||= this.negotiates && status < 300;
+    if (status === 403 && path.endsWith('/scanner') && text.trim() === 'Forbidden')
+      throw new Trouble(`${this.url} ${READ_ONLY}`);
     if (status === 404 || status === 410) {
       // Any web server answers 404, which must not pass for an empty source.
       if (path === VERSION_PATH) throw this.stranger();
@@ -61,7 +77,8 @@ export class Gateway {
     if (status >= 300) {
       const said = text.replace(/<[^>]*>|\s+at .*/g, ' ').replace(/\s+/g, ' ');
       const problem = `${this.url} answered ${status} to ${method} ${path}: ${said.trim().slice(0, 300)}`;
-      if (status >= 500 || status === 408 || status === 429) throw new Unavailable(problem);
+      if (status >= 500 || status === 408 || status === 429 || (status === 401 && this.admitted))
+        throw new Unavailable(problem);
       throw new Trouble(`${problem}. Check that it is HBase's REST gateway, and what it allows.`);
     }
     try {
@@ -83,7 +100,28 @@ export class Gateway {
     for (const request of this.pending) request.abort();
   }
 
-  private async exchange(method: string, path: string, body: string | undefined, signal: AbortSignal | undefined) {
+  /** SPNEGO's header. Each request has a token of its own, so there is no session to expire. */
+  private async login(): Promise<{ authorization?: string }> {
+    try {
+      const { token } = await beginLogin({
+        service: 'HTTP',
+        host: new URL(this.address.origin).hostname,
+        spnego: true,
+      });
+      return { authorization: `Negotiate ${token}` };
+    } catch (error) {
+      const problem = `${this.url} asks for a login. ${reason(error)}`;
+      throw new (this.admitted || error instanceof KdcAway ? Unavailable : Trouble)(problem);
+    }
+  }
+
+  private async exchange(
+    method: string,
+    path: string,
+    login: object,
+    body: string | undefined,
+    signal: AbortSignal | undefined,
+  ) {
     const request = new AbortController();
     const abort = () => request.abort();
     const timer = setTimeout(abort, TIMEOUT_MS);
@@ -92,7 +130,12 @@ export class Gateway {
     try {
       signal?.throwIfAborted();
       this.closed.throwIfAborted();
-      const headers = { accept: 'application/json', 'accept-encoding': 'identity', 'content-type': 'application/json' };
+      const headers = {
+        accept: 'application/json',
+        'accept-encoding': 'identity',
+        'content-type': 'application/json',
+        ...login,
+      };
       const options = { method, headers, body, signal: request.signal, redirect: 'manual' } as const;
       const response = await fetch(this.address.origin + path, options);
       return { status: response.status, headers: response.headers, text: await response.text() };

@@ -6,7 +6,9 @@ import time
 from base64 import b64encode
 from collections.abc import Iterable
 from http.client import HTTPException
+from importlib import import_module
 from urllib.error import HTTPError
+from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, Request, build_opener
 
 from logkit_record import END_OF_TIME
@@ -35,10 +37,25 @@ def row_key(milliseconds: int, key: bytes) -> bytes:
     return bytes([key[0] % BUCKETS]) + (2**63 - 1 - milliseconds).to_bytes(8, "big") + key
 
 
+def negotiation(gateway: str) -> str:
+    """SPNEGO's header, from this machine's ticket or KRB5_CLIENT_KTNAME. A ticket may come later, like a gateway."""
+    try:
+        gssapi = import_module("gssapi")
+    except ImportError:
+        raise TroubleError(f"{gateway} asks for Kerberos. Install Python's package gssapi on every machine.") from None
+    name = gssapi.Name(f"HTTP@{urlsplit(gateway).hostname}", gssapi.NameType.hostbased_service)
+    try:
+        token = gssapi.SecurityContext(name=name, usage="initiate").step()
+    except gssapi.exceptions.GSSError as error:
+        raise ConnectionError(f"Kerberos has no ticket: {error}") from None
+    return f"Negotiate {b64encode(token).decode()}"
+
+
 class Table:
     def __init__(self, gateway: str, name: str) -> None:
         self.gateway = gateway
         self.name = name
+        self.negotiates = False
 
     def prepare(self, ttl: str | None) -> None:
         """Makes the table if it is absent. A change of schema takes a table off line, so it is made only for a TTL."""
@@ -91,12 +108,17 @@ class Table:
         tries = 0
         while True:
             try:
+                if self.negotiates:
+                    request.add_unredirected_header("Authorization", negotiation(self.gateway))
                 with build_opener(ProxyHandler({})).open(request, timeout=TIMEOUT_SECONDS) as response:
                     return bytes(response.read())
             except HTTPError as error:
                 # 304 answers the later of two writers that make a table at once.
                 if error.code in (304, 404):
                     return None
+                if not self.negotiates and "Negotiate" in error.headers.get("WWW-Authenticate", ""):
+                    self.negotiates = True
+                    continue
                 problem = f"{self.gateway} answered {error.code} to {method} {path}"
                 if error.code < 500 and error.code not in (408, 429):
                     raise TroubleError(f"{problem}. Check what the gateway allows.") from None
