@@ -38,6 +38,12 @@ export function mayBacktrack({ source }: RegExp): boolean {
 }
 
 let sandbox: { script: Script; context: { work?: () => void } } | undefined;
+let runaway: ((stuck: boolean) => void) | undefined;
+
+/** The listener hears when a batch goes on after a record has outlasted the limit, and again when the batch is over. */
+export function onRunaway(listener: (stuck: boolean) => void): void {
+  runaway = listener;
+}
 
 /**
  * Calls `body(i)` for each i below `count`, and `onStuck(i)` for one that outlasts the limit.
@@ -47,18 +53,28 @@ export function forEachGuarded(count: number, body: (index: number) => void, onS
   sandbox ??= { script: new Script('work()'), context: createContext({}) };
   let index = 0;
   let suspect = -1;
+  let stuck = false;
   sandbox.context.work = () => {
     for (; index < count; index++) body(index);
   };
-  while (index < count) {
-    try {
-      sandbox.script.runInContext(sandbox.context, { timeout: REGEX_LIMIT_MS });
-    } catch (error) {
-      if (errorCode(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT' && !(error instanceof RangeError)) throw error;
-      // The first timeout may be the fault of the records before it, or of a paused machine.
-      if (suspect === index && index < count) onStuck(index++);
-      else suspect = index;
+  try {
+    while (index < count) {
+      try {
+        sandbox.script.runInContext(sandbox.context, { timeout: REGEX_LIMIT_MS });
+      } catch (error) {
+        if (errorCode(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT' && !(error instanceof RangeError)) throw error;
+        // The first timeout may be the fault of the records before it, or of a paused machine.
+        if (suspect !== index || index >= count) {
+          suspect = index;
+          continue;
+        }
+        onStuck(index++);
+        if (!stuck) runaway?.(true);
+        stuck = true;
+      }
     }
+  } finally {
+    if (stuck) runaway?.(false);
   }
 }
 

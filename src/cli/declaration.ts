@@ -133,6 +133,8 @@ interface Manual<F extends Flags> {
 /** A command that is part of a pipeline. The runner owns its input, output, marks and signals. */
 interface PipelineCommand<F extends Flags> extends Manual<F> {
   build(call: Call<F>): Promise<Part> | Part;
+  /** For `run --check`: refuses what `build` would, and changes nothing. */
+  check?(call: Call<F>): Promise<void> | void;
 }
 
 /** A command that does its own work. `stop` fires at the first signal. */

@@ -1,9 +1,9 @@
 import { Trouble } from '../base/errors.ts';
 import { parseSize, within } from '../base/units.ts';
-import { defineCommand, value } from '../cli/declaration.ts';
+import { defineCommand, nonEmpty, value } from '../cli/declaration.ts';
 import { KIND_FLAGS, stateFlags } from '../cli/flags/common.ts';
 import { recordView } from '../cli/terminal/record-view.ts';
-import { openQueue } from '../delivery/buffer/queue.ts';
+import { checkQueue, openQueue } from '../delivery/buffer/queue.ts';
 import { textSink } from '../delivery/standard-output.ts';
 
 export default defineCommand({
@@ -38,6 +38,7 @@ copied to a .damaged file, the records after them go on, and the exit status is 
 Memory does not grow with the queue. A stop may take it over --max-size by what was on its way, and so may one record
 that is larger. If it is full and a later command, such as stats, holds all its records, it fails after 10 seconds.`,
   },
+  check: ({ args: [folder = ''], report }) => checkQueue(nonEmpty(folder), report),
   async build({ args: [folder = ''], flags, report, terminal }) {
     if (folder === '') throw new Trouble('the folder is empty text. Is a shell variable unset?');
     const asText = flags.output === 'text' || (flags.output === 'auto' && terminal);

@@ -1,46 +1,73 @@
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { Trouble } from '../base/errors.ts';
-import { MiB } from '../base/units.ts';
-import { defineCommand, nonEmpty, value } from '../cli/declaration.ts';
+import { defineCommand, nonEmpty, repeated, toggle, value } from '../cli/declaration.ts';
+import { parseAddress } from '../pipelines/health/address.ts';
 
 export default defineCommand({
   name: 'run',
   kind: 'operation',
-  summary: 'run a pipeline of logkit commands in one process',
+  summary: 'run pipelines of logkit commands, and keep them running',
   description: `
 Runs logkit commands joined by |, with the output that the shell would give, in one process and with one exit status.
 That suits systemd and small hosts. The word logkit before each command is optional.
 
 Quotes, comments, continued lines, ~, unquoted globs, $NAME and \${NAME:-default} work as in the shell; a variable that
-is not set is an error. Other programs, redirections and the rest of the shell's syntax are refused.`,
-  args: [{ name: '[PIPELINE]', help: 'the pipeline, quoted as one argument' }],
-  flags: { file: value('FILE', 'read the pipeline from FILE', nonEmpty, { short: 'f' }) },
+is not set is an error. Other programs, redirections and the rest of the shell's syntax are refused.
+
+Given several pipelines, a folder, --restart or --metrics, it supervises. Each pipeline then has a process of its own,
+and one that fails is started again, unless its input has an end. SIGHUP reads the files again.`,
+  args: [{ name: '[PIPELINE...]', help: 'a pipeline, quoted as one argument' }],
+  flags: {
+    file: repeated('FILE', 'read a pipeline from FILE, or from each *.pipeline in a folder', nonEmpty, { short: 'f' }),
+    restart: toggle('supervise even a single pipeline'),
+    metrics: value('HOST:PORT', "serve Prometheus's metrics at /metrics, and the health at /health", parseAddress),
+    check: toggle('say whether the pipelines would start, and run nothing'),
+  },
   examples: [
     ['Ship in one process', `logkit run "tail --state app.state 'logs/*/app.log' | merge-lines | to-kafka"`],
     [
       'Keep a pipeline in a file',
       "echo 'filter level=ERROR app.json | stats --by service' > errors && logkit run -f errors",
     ],
+    ['Try a pipeline before it goes live', "logkit run --check 'tail --once --state app.state app.log | to-file copy'"],
   ],
   sections: {
+    Supervising: `
+A pipeline is named after its file, or numbered. The wait before a restart doubles from 1 second to 1 minute.
+
+At SIGHUP every new or changed pipeline is checked. If one fails, nothing changes. Otherwise those that were changed or
+removed stop cleanly, the new ones start, and the rest are not touched. To restart one whose text is the same, as after
+a change to its certificate, send SIGTERM to its process.
+
+/health answers 200 if every pipeline is healthy, as logkit status judges it, and otherwise 503, with the reasons as
+JSON. Neither route asks who is there, and /health names files and servers. A port alone is served on loopback only.`,
+    Checking: `
+--check reads every command and flag, builds the stages and sinks, and looks for the files of tail and spool. It
+contacts no server and takes no lock, so it is safe beside a running pipeline. Run it as that pipeline's user.`,
     'Exit status': 'The worst of the commands: 0 all done and delivered, 1 finished but look, 2 trouble.',
     Limits: `
-FILE may have 1 MiB. Where a command that prints text, such as format, is followed by another, the commands up to it
-run in a second process.`,
+256 pipelines, and 1 MiB in each file. Where a command that prints text, such as format, is followed by another, the
+commands up to it run in a second process. A supervised pipeline cannot read standard input.`,
   },
-  async run({ args: [pipeline], flags: { file }, report, terminal, commands }, stop) {
-    if ((pipeline === undefined) === (file === undefined))
-      throw new Trouble("give one pipeline, in quotes or with -f FILE, as in: logkit run 'tail app.log | to-kafka'");
-    if (file && statSync(file).size > MiB) throw new Trouble(`${file} is over 1 MiB. Is it a pipeline?`);
-    const { splitPipeline } = await import('../pipelines/run/words.ts');
-    const { runCommands } = await import('../pipelines/run/builder.ts');
+  async run({ args, flags, report, terminal, commands }, stop) {
     const { orParentGone } = await import('../pipelines/run/helper.ts');
-    const lists = splitPipeline(pipeline ?? readFileSync(file!, 'utf8'), file ?? 'the pipeline');
-    // A young heap that stays small is swept often, which frees spent batches sooner. Measured on shipping: a fifth
-    // less memory and no more CPU. Summaries and parsing are slower so.
-    if (['tail', 'spool'].includes(lists[0]?.[0] ?? '') && lists.at(-1)?.[0]?.startsWith('to-'))
-      (await import('node:v8')).setFlagsFromString('--semi-space-growth-factor=1');
-    await runCommands(lists, { commands, report, terminal, stop: orParentGone(stop) });
+    const { obey, SUPERVISED } = await import('../pipelines/run/child.ts');
+    if (process.send && process.env[SUPERVISED]) process.exit(await obey(commands, orParentGone(stop)));
+    if (args.length + flags.file.length === 0 || (args.length > 1 && args.some((text) => !/\s/.test(text))))
+      throw new Trouble("give each pipeline in quotes or with -f FILE, as in: logkit run 'tail app.log | to-kafka'");
+
+    const { readPlans } = await import('../pipelines/run/plans.ts');
+    const plans = readPlans(args, flags.file);
+    const setting = { commands, report, terminal };
+    if (flags.check) return (await import('../pipelines/run/check.ts')).checkPlans(plans, setting);
+    const inFolder = flags.file.some((path) => statSync(path).isDirectory());
+    if (plans.length > 1 || inFolder || flags.restart || flags.metrics) {
+      const { Supervisor } = await import('../pipelines/run/supervisor.ts');
+      const again = () => readPlans(args, flags.file);
+      return new Supervisor({ ...setting, terminal: false, readPlans: again, metrics: flags.metrics, stop }).run(plans);
+    }
+    const { runCommands } = await import('../pipelines/run/builder.ts');
+    await runCommands(plans[0]!.lists, { ...setting, stop: orParentGone(stop) });
     report.noteCounts();
   },
 });

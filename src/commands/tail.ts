@@ -5,7 +5,25 @@ import { stateFlags } from '../cli/flags/common.ts';
 import { logZoneFlags, logZones } from '../cli/flags/reading.ts';
 import { openTail, TAIL_DEFAULTS } from '../connectors/files/follow/tail.ts';
 import { parseEncoding } from '../connectors/files/line-cutter.ts';
+import type { Wanted } from '../input/finding/finder.ts';
 import { zoneStage } from '../reading/time/log-zones.ts';
+
+interface Choices {
+  pathRegex: string[];
+  exclude: string[];
+  once: boolean;
+  follow: boolean;
+  fileKey: string;
+}
+
+function wantedOf(args: string[], flags: Choices): Wanted {
+  if (args.length + flags.pathRegex.length === 0)
+    throw new Trouble("name the files to read, as in: logkit tail '/var/log/*.log'");
+  if (flags.once && flags.follow) throw new Trouble('--once and --follow are opposites. Give one of them.');
+  if (['message', '@id'].includes(flags.fileKey))
+    throw new Trouble(`--file-key ${flags.fileKey}: every record has that field already`);
+  return { folder: process.cwd(), globs: args, regexes: flags.pathRegex, excludes: flags.exclude };
+}
 
 export default defineCommand({
   name: 'tail',
@@ -67,24 +85,24 @@ longer matches: it is looked for in the same folder. A new file there that is na
 does not know, is sent or reported. Records keep the path under which the file was first found.
 Bytes that are gone before they were delivered are reported with their file and number, and make the exit status 1.
 
-Under --once with --state, a file written to in the last second gets that second to settle. If it does not, its last
-event is left for the next run.`,
+Under --once with --state, a file written to in the last second gets that second to settle, and one more if a later
+command holds its last event. That event is left for the next run if it may still grow.`,
     Limits: `
 Memory does not grow with the size of files. Up to 4,096 files are kept open, or as many as ulimit -n allows; any
 number can be followed. A run of 8 or more NUL bytes is a hole: it is skipped and reported. Bytes that are not valid
 in the encoding become U+FFFD and are reported.`,
     Delivery: `
 With --state, at least once: a position is saved only when the last command of the pipeline has confirmed all before
-it. The state is FILE, with FILE.prev and FILE.lock beside it. Without --state nothing is saved.`,
+it. The state is FILE, with FILE.journal, FILE.prev, FILE.health and FILE.lock beside it. Without --state nothing is saved.`,
+  },
+  async check({ args, flags, report }) {
+    const { checkTail } = await import('../connectors/files/follow/check.ts');
+    await logZones(flags);
+    checkTail(wantedOf(args, flags), flags.state, report);
   },
   async build({ args, flags, report, terminal }) {
-    if (args.length + flags.pathRegex.length === 0)
-      throw new Trouble("name the files to read, as in: logkit tail '/var/log/*.log'");
-    if (flags.once && flags.follow) throw new Trouble('--once and --follow are opposites. Give one of them.');
-    if (['message', '@id'].includes(flags.fileKey))
-      throw new Trouble(`--file-key ${flags.fileKey}: every record has that field already`);
+    const wanted = wantedOf(args, flags);
     const glance = terminal && !flags.state && !flags.once && !flags.from ? 10 : undefined;
-    const wanted = { folder: process.cwd(), globs: args, regexes: flags.pathRegex, excludes: flags.exclude };
     const lastLines = flags.lines ?? (flags.from === 'end' ? 0 : glance);
     const zoneOf = await logZones(flags);
     const source = await openTail({ ...TAIL_DEFAULTS, ...flags, wanted, lastLines }, report);

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readFileSync, renameSync } from 'node:fs';
+import { accessSync, constants, existsSync, readFileSync, renameSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { makeFolder, replaceFile } from '../base/disk/durable.ts';
@@ -71,6 +71,18 @@ export class StateFile<Data> {
     if (loaded.damaged) renameSync(this.path, `${this.path}.damaged`);
     if (loaded.damaged && this.current) await replaceFile(this.path, this.current);
     return loaded;
+  }
+
+  /** Throws if `open` would, for any reason but another run. */
+  check(): void {
+    let folder = dirname(this.path);
+    while (!existsSync(folder)) folder = dirname(folder);
+    try {
+      accessSync(folder, constants.W_OK | constants.X_OK);
+    } catch (error) {
+      throw this.cannot('save', error);
+    }
+    this.load();
   }
 
   /** Loads without locking or changing anything. */

@@ -38,7 +38,7 @@ its position, so a pipeline killed at any moment loses nothing. A foreign comman
 lines on and keep their order. If the pipeline ends in a foreign command, give the last logkit command --confirm.
 
 The first SIGINT, SIGTERM or SIGHUP stops the source and gives the rest 10 seconds to deliver. A second ends a
-command at once.`,
+command at once, and so does the first while it works through records on which a regular expression is stuck.`,
   Environment: `
     NO_COLOR        no colours on a terminal
     XDG_STATE_HOME  where dead-letter files go (~/.local/state)

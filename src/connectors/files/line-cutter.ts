@@ -124,7 +124,7 @@ export class LineCutter {
     const unit = this.newline.length;
     const most = this.maxLine - (this.maxLine % unit);
     const ends = [0, 1, 2, 3].map((back) => most - back * unit);
-    const whole = ends.find((end) => !this.decoder.decode(stretch.bytes.subarray(0, end)).endsWith('\ufffd'));
+    const whole = ends.find((end) => !this.decode(stretch.bytes.subarray(0, end)).endsWith('\ufffd'));
     return this.single(stretch, whole ?? most, continued, true);
   }
 
@@ -134,8 +134,13 @@ export class LineCutter {
     return { batch: text === '' ? Batch.empty : Batch.of([wrapLine(text, stretch, flags)]), used };
   }
 
+  /** Some versions of Node take windows-1252 for ISO 8859-1, except in a stream. It has no state to carry over. */
+  private decode(bytes: Buffer): string {
+    return this.decoder.decode(bytes, { stream: this.encoding === 'windows-1252' });
+  }
+
   private text({ bytes, offset, file }: Stretch, start: number, end: number): string {
-    const text = this.decoder.decode(bytes.subarray(start, end));
+    const text = this.decode(bytes.subarray(start, end));
     if (text.includes('\ufffd') && !(this.encoding === 'utf-8' && isUtf8(bytes.subarray(start, end)))) {
       this.report.count('with bad bytes');
       this.report.warnOnce(

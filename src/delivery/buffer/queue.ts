@@ -19,6 +19,10 @@ const HELD_MS = 10_000;
 const FIRST_WORD_MS = 1000;
 const FULL_MS = 1000;
 
+export function checkQueue(folder: string, report: Report): void {
+  new StateFile(join(folder, 'state'), BUFFER_STATE, report).check();
+}
+
 /** A queue on disk: a sink to what comes before it, and a source to what follows. */
 export async function openQueue(path: string, maxSize: number, report: Report): Promise<{ sink: Sink; relay: Source }> {
   const folder = resolve(path);

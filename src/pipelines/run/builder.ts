@@ -15,10 +15,12 @@ export interface Composition extends Pick<Call, 'commands' | 'report' | 'termina
   source?: Source;
   sink?: Sink;
   /** Takes the commands' messages, in place of standard error. */
-  print?: (line: string) => void;
+  print?: ((line: string) => void) | undefined;
+  /** Sees the parts once they are built, and may refuse them. */
+  inspect?: (parts: readonly Part[]) => void;
 }
 
-interface Step {
+export interface Step {
   command: Command;
   call: Call;
 }
@@ -26,9 +28,7 @@ interface Step {
 /** Runs commands, each given as its name and its words, as a shell would run them joined by pipes. */
 export async function runCommands(lists: readonly (readonly string[])[], composition: Composition): Promise<void> {
   const { report, stop, source, sink } = composition;
-  const steps: Step[] = [];
-  for (const [index, words] of lists.entries())
-    steps.push(await readStep(words, { ...composition, terminal: composition.terminal && index === lists.length - 1 }));
+  const steps = await readSteps(lists, composition);
   const parts: Part[] = [];
   try {
     await build(steps, lists, parts, composition);
@@ -40,6 +40,7 @@ export async function runCommands(lists: readonly (readonly string[])[], composi
     // Marks go no further than the first command that confirms them.
     parts.at(-1)!.confirms =
       parts.some((part) => part.confirms === true) || parts.findLast((part) => part.confirms)?.confirms || false;
+    composition.inspect?.(parts);
   } catch (error) {
     await Promise.allSettled(parts.map(close));
     throw error;
@@ -49,6 +50,10 @@ export async function runCommands(lists: readonly (readonly string[])[], composi
     report.verbose || steps.some(({ call }) => call.report.verbose),
     composition.print,
   );
+  // A young heap that stays small is swept often, which frees spent batches sooner. Measured on shipping: a fifth
+  // less memory and no more CPU. Summaries and parsing are slower so.
+  if (['tail', 'spool'].includes(lists[0]?.[0] ?? '') && lists.at(-1)?.[0]?.startsWith('to-'))
+    (await import('node:v8')).setFlagsFromString('--semi-space-growth-factor=1');
   overall.parts.push(...steps.map(({ call }) => call.report));
   await runParts(parts, { report: overall, stop, onHealth: composition.onHealth });
   for (const { status, counts } of [overall, ...steps.map(({ call }) => call.report)]) {
@@ -58,7 +63,31 @@ export async function runCommands(lists: readonly (readonly string[])[], composi
   for (const { call } of steps) if (call.flags.verbose && !report.verbose) call.report.noteCounts();
 }
 
-async function readStep([name = '', ...words]: readonly string[], composition: Composition): Promise<Step> {
+export type Setting = Pick<Composition, 'commands' | 'report' | 'terminal' | 'print'>;
+
+/** Finds each command and reads its words. Nothing is opened or started. */
+export async function readSteps(lists: readonly (readonly string[])[], setting: Setting): Promise<Step[]> {
+  const steps: Step[] = [];
+  for (const [index, words] of lists.entries())
+    steps.push(await readStep(words, { ...setting, terminal: setting.terminal && index === lists.length - 1 }));
+  return steps;
+}
+
+/**
+ * Finds what can be found wrong without reading, sending or saving anything. A command with no check of its own is
+ * built and closed again, unless that would open a source, a state or a store.
+ */
+export async function checkSteps(steps: readonly Step[]): Promise<void> {
+  for (const { command, call } of steps) {
+    await named(command.name, async () => {
+      if ('check' in command) await command.check?.(call);
+      else if (command.kind !== 'source' && !call.flags.state && !call.flags.store)
+        await close(await assemble(command, call));
+    });
+  }
+}
+
+async function readStep([name = '', ...words]: readonly string[], composition: Setting): Promise<Step> {
   const { commands, terminal, print } = composition;
   const command = await commands.load(name).catch((error) => {
     if (!(error instanceof Trouble)) throw error;
@@ -105,7 +134,7 @@ async function close({ source, stages = [], sink, relay }: Part): Promise<void> 
   for (const piece of [source, ...stages, sink, relay]) await piece?.close?.();
 }
 
-async function named<Result>(name: string, work: () => Promise<Result> | Result): Promise<Result> {
+export async function named<Result>(name: string, work: () => Promise<Result> | Result): Promise<Result> {
   try {
     return await work();
   } catch (error) {

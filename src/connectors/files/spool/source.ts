@@ -4,7 +4,6 @@ import { Alarm } from '../../../base/alarm.ts';
 import { reason, Trouble } from '../../../base/errors.ts';
 import { statePath } from '../../../base/paths.ts';
 import type { Report } from '../../../base/report.ts';
-import { KiB } from '../../../base/units.ts';
 import type { Emit, Source } from '../../../delivery/contracts.ts';
 import { filesOfState, StateFile } from '../../../delivery/state-file.ts';
 import { type DiskFile, inodeOf } from '../../../input/finding/disk-file.ts';
@@ -12,9 +11,9 @@ import { streamName } from '../../../input/finding/stream-name.ts';
 import { whyNotText } from '../../../reading/decode/not-text.ts';
 import type { Batch } from '../../../records/batch.ts';
 import { originLabel } from '../../../records/kernels/wrap-lines.ts';
+import { ChunkReader, type ReaderOptions } from '../chunk-reader.ts';
 import { Content } from '../content.ts';
-import { ANCHOR_BYTES, bears, HEAD_BYTES, printOf } from '../fingerprint.ts';
-import { LineCutter } from '../line-cutter.ts';
+import { bears, HEAD_BYTES, printOf } from '../fingerprint.ts';
 import {
   type Disposal,
   type Entry,
@@ -26,16 +25,12 @@ import {
 } from './spool-state.ts';
 import { WaitingFiles, type WaitingOptions } from './waiting-files.ts';
 
-const CHUNK = 256 * KiB;
 const SCAN_MS = 250;
 
-export interface SpoolOptions extends WaitingOptions, Disposal {
+export interface SpoolOptions extends WaitingOptions, Disposal, ReaderOptions {
   once: boolean;
   dryRun: boolean;
   state: string | undefined;
-  encoding: string;
-  maxLine: number;
-  fileKey: string;
 }
 
 /** Records of a file, up to the offset `end`. */
@@ -61,8 +56,9 @@ class Spool implements Source<Position> {
   readonly bounded: boolean;
   readonly progress: SpoolProgress | undefined;
   private readonly stateFiles: string[];
-  private readonly cutter: LineCutter;
-  private readonly room = Buffer.allocUnsafeSlow(CHUNK + ANCHOR_BYTES);
+  private readonly chunks: ChunkReader;
+  /** The sizes of the files that are yet to be read to their end, by path. */
+  private readonly unread = new Map<string, number>();
   /** Files that could not be read, as they were then. They are tried again when they change. */
   private readonly refused = new Map<string, string>();
 
@@ -76,7 +72,12 @@ class Spool implements Source<Position> {
     this.bounded = options.once || options.dryRun;
     this.progress = options.dryRun ? undefined : positions;
     this.stateFiles = filesOfState(state.path);
-    this.cutter = new LineCutter(options.encoding, options.maxLine, report);
+    this.chunks = new ChunkReader(options, report);
+    report.backlog = () =>
+      [...this.unread].reduce(
+        (sum, [path, size]) => sum + Math.max(0, size - (positions.entries.get(path)?.read ?? 0)),
+        0,
+      );
   }
 
   async run(emit: Emit, stop: AbortSignal): Promise<void> {
@@ -85,11 +86,14 @@ class Spool implements Source<Position> {
     let lastScanAt: number | undefined;
     while (!stop.aborted) {
       const startedAt = performance.now();
+      this.positions.reclaimGrown();
       const { ready, young, present } = this.waiting.scan((file) => this.wants(file));
       const scanTime = performance.now() - startedAt;
       lastScanAt ??= performance.now() + this.options.settle;
       this.positions.prune(present);
-      for (const path of this.refused.keys()) if (!present.has(path)) this.refused.delete(path);
+      for (const path of this.refused.keys()) if (!present.has(path)) this.forgive(path);
+      this.unread.clear();
+      for (const { path, size } of [...ready, ...young]) this.unread.set(path, size);
       for (const file of ready) if (!stop.aborted) await this.consume(file, emit, stop);
       if (this.bounded && (young.length === 0 || startedAt >= lastScanAt)) {
         for (const { path } of young) this.report.warn(`${path} is still being written; it is left for the next run`);
@@ -118,6 +122,12 @@ class Spool implements Source<Position> {
       await emit(batch);
       if (stop.aborted) return;
     }
+    this.unread.delete(file.path);
+  }
+
+  private forgive(path: string): void {
+    this.refused.delete(path);
+    this.report.problems.delete(path);
   }
 
   /** A bad file is named and left where it is. */
@@ -133,11 +143,14 @@ class Spool implements Source<Position> {
       yield* this.read(entry, content);
       if (content.broken) throw new Error(`it is a damaged archive (${content.broken})`);
       entry.phase = 'whole';
+      this.forgive(file.path);
       if (this.options.dryRun) this.report.warn(`would ${this.options.done} ${file.path}`);
     } catch (error) {
       if (entry) entry.phase = 'idle';
       this.refused.set(file.path, versionOf(file));
-      this.report.alert(`cannot read ${file.path}: ${reason(error)}. It is left where it is.`);
+      const problem = `cannot read ${file.path}: ${reason(error)}. It is left where it is.`;
+      this.report.flag(problem);
+      this.report.problems.set(file.path, problem);
     } finally {
       content?.close();
     }
@@ -160,28 +173,19 @@ class Spool implements Source<Position> {
   }
 
   private async *read(entry: Entry, content: Content): AsyncGenerator<Reading> {
-    const { newline } = this.cutter;
     const label = originLabel(this.options.fileKey, entry.path, entry.stream);
-    for (let length = CHUNK; ; ) {
+    const judge = (_: Buffer, atEnd: boolean) => ({ label, final: atEnd, whole: atEnd && !content.broken });
+    for (;;) {
       const offset = entry.read;
-      const back = Math.min(offset, ANCHOR_BYTES);
-      const all = await content.read(offset - back, back + length, this.room);
-      const size = all.length - back;
-      if (size <= 0) return;
-      const atEnd = size < length;
-      // The last line of a finished file is whole, with or without its newline.
-      const open = atEnd && !content.broken && !all.subarray(-newline.length).equals(newline);
-      const bytes = open ? Buffer.concat([all.subarray(back), newline]) : all.subarray(back);
-      const before = all.subarray(0, back);
-      const cut = this.cutter.cut({ file: entry.path, label, offset, bytes, before, atEnd, final: atEnd });
-      if (cut.skipped) this.report.warnOnce(`${entry.path}: skipped a hole of NUL bytes`);
-      const used = cut.used === 0 && atEnd ? size : Math.min(size, cut.used);
-      length = used === 0 ? length * 4 : CHUNK;
-      if (used === 0) continue;
-      const start = Math.max(0, back + used - ANCHOR_BYTES);
-      const anchor = printOf(all.subarray(start, back + used), offset - back + start);
+      const { batch, size, used, skipped, anchor } = (await this.chunks.read(
+        content,
+        { file: entry.path, offset },
+        judge,
+      ))!;
+      if (size === 0) return;
+      if (skipped > 0) this.report.warnOnce(`${entry.path}: skipped a hole of NUL bytes`);
       if (anchor[1] >= entry.anchor[1]) entry.anchor = anchor;
-      yield { batch: cut.batch, entry, end: offset + used };
+      yield { batch, entry, end: offset + (used || size) };
     }
   }
 }

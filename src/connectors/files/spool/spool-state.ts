@@ -11,6 +11,11 @@ import type { Print } from '../fingerprint.ts';
 
 export const SPOOL_STATE = { name: 'spool', version: 1 };
 
+/** A finished file is watched for this long, in case its writer had only paused; of many, the newest are. */
+const WATCHED = { ms: 3_600_000, count: 1000, everyMs: 2000 };
+/** With more entries than this, the state is too large to save after every batch. */
+const FEW = 32;
+
 /** What is saved of a file that has been started and is still in the folder. */
 export interface SavedFile {
   path: string;
@@ -52,6 +57,9 @@ export class SpoolProgress implements Progress<Position> {
   readonly entries = new Map<string, Entry>();
   /** The entries of which something is not saved yet. */
   readonly active = new Set<Entry>();
+  /** The files that this run has renamed, by their new paths, oldest first. */
+  private readonly finished = new Map<string, { entry: Entry; at: number }>();
+  private watchedAt = 0;
   private forgot = false;
 
   constructor(
@@ -72,6 +80,31 @@ export class SpoolProgress implements Progress<Position> {
       this.entries.delete(entry.path);
       this.forgot = true;
     }
+  }
+
+  /** A writer that we cannot see may go on in a file that is already finished. It gets its name back, to be read on. */
+  reclaimGrown(): void {
+    const now = performance.now();
+    if (now - this.watchedAt < WATCHED.everyMs) return;
+    this.watchedAt = now;
+    for (const [path, { entry, at }] of this.finished) {
+      const file = now - at < WATCHED.ms ? look(path) : undefined;
+      if (isSame(entry, file)) continue;
+      this.finished.delete(path);
+      if (!file || inodeOf(file.key) !== entry.inode) continue;
+      try {
+        if (existsSync(entry.path) || this.entries.has(entry.path)) throw new Error(`${entry.path} is in use again`);
+        renameSync(path, entry.path);
+        this.entries.set(entry.path, Object.assign(entry, { done: false, phase: 'idle' }));
+        this.report.warn(`${entry.path} was written to after it was finished; reading on. Consider a longer --settle.`);
+      } catch (error) {
+        this.report.alert(`${path} was written to after it was finished, and the rest is not sent: ${reason(error)}`);
+      }
+    }
+  }
+
+  isCheap(): boolean {
+    return this.entries.size <= FEW;
   }
 
   unsaved(): boolean {
@@ -110,7 +143,7 @@ export class SpoolProgress implements Progress<Position> {
     if (done === 'keep' || this.entries.get(path) !== entry || !isSame(entry, look(path))) return false;
     try {
       if (done === 'delete') unlinkSync(path);
-      else renameSync(path, freeName(path, suffix));
+      else this.rename(entry, freeName(path, suffix));
     } catch (error) {
       if (isAbsence(error)) return false;
       const problem = `cannot ${done} ${path}: ${reason(error)}`;
@@ -119,6 +152,12 @@ export class SpoolProgress implements Progress<Position> {
     }
     this.entries.delete(path);
     return true;
+  }
+
+  private rename(entry: Entry, path: string): void {
+    renameSync(entry.path, path);
+    this.finished.set(path, { entry, at: performance.now() });
+    if (this.finished.size > WATCHED.count) this.finished.delete(this.finished.keys().next().value!);
   }
 }
 
