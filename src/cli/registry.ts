@@ -10,6 +10,7 @@ const commandNames = (): string[] => JSON.parse(readFileSync(packagePath('dist',
 const DONE_BY = new Map([
   ['mask', 'replace --mask'],
   ['redact', 'replace --mask'],
+  ['hash', 'replace --mask --hash'],
   ['grep', 'filter'],
   ['health', 'status'],
   ['replay', 'dead-letters --resend'],

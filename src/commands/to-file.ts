@@ -16,7 +16,8 @@ Appends each record as a line to the file that the template names, and makes the
 value, slashes, control characters and leading dots become _, so it cannot lead out of the template's folder. A
 record that lacks a field with no fallback goes to the dead-letter file.
 
-If the file is renamed or deleted, as logrotate does, a new one is started. A rolled file is named PATH.TIME, in UTC.`,
+If the file is renamed or deleted, as logrotate does, a new one is started. A rolled file is named PATH.TIME, in UTC.
+If the source also reads a file that to-file writes, those lines are not written again, and it says so.`,
   args: [{ name: '<TEMPLATE>', help: 'the path to write' }, FILES],
   flags: {
     value: value('TEMPLATE', 'the line to write (default: the whole record)', (text) => Template.parse(nonEmpty(text))),
@@ -27,7 +28,9 @@ If the file is renamed or deleted, as logrotate does, a new one is started. A ro
       within(parseDuration, '1s', '10y'),
     ),
     gzip: toggle('compress files once they are rolled'),
-    maxOpen: value('N', 'the most files to keep open', within(parseCount, '1', '10000'), { default: '64' }),
+    maxOpen: value('N', 'the most files to keep open, as far as ulimit -n allows', within(parseCount, '1', '10000'), {
+      default: '64',
+    }),
     ...deadLetterFlags,
     ...zoneFlags,
     raw: KIND_FLAGS.sink.raw,
@@ -46,6 +49,7 @@ If the file is renamed or deleted, as logrotate does, a new one is started. A ro
     Delivery: `
 At least once: a record is confirmed when its file is synced. If a crash left half a line at the end of a file, it is
 moved to PATH.torn before anything is added. A full disk ends the command with status 2, and leaves no half line.`,
+    Limits: 'With more files in use than --max-open, up to 16 MiB of lines wait in memory, for 2 seconds at most.',
   },
   build({ args: [target = '', ...files], flags, report }) {
     if (target === '') throw new Trouble('the path is empty. Is a shell variable unset?');

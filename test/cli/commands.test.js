@@ -19,6 +19,7 @@ describe.concurrent('the command line', () => {
 
   test.for([
     ['tial', 'Did you mean tail'],
+    ['mask', 'Did you mean replace --mask'],
     ['tail --onse a', 'Did you mean --once'],
     ['merge-lines --timeout soon', "--timeout 'soon': expected a duration"],
     ["merge-lines --pattern '('", 'not a regular expression'],

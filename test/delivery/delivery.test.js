@@ -70,6 +70,30 @@ describe.concurrent('a pipeline with --state', () => {
     expect(asText(box.messages('out'))).toBe(box.read('a.log'));
   });
 
+  test('from cron, does not split an event at a pause shorter than --timeout', async ({ box, expect }) => {
+    const run = `logkit run "${STAGES.join(' | ').replace('tail', 'tail --once').replace('lines', 'lines --timeout 1m')}"`;
+    box.write('a.log', ['1 failed', '  at 1']);
+    await box.sh(`${run}; printf '  at 2\\n2 failed\\n' >> a.log; touch -d '10 seconds ago' a.log; ${run}`);
+    expect(box.messages('out')).toEqual([trace(1)]);
+    await box.sh(`touch -d '2 minutes ago' a.log; ${run}`);
+    expect(box.messages('out')).toEqual([trace(1), '2 failed']);
+  });
+
+  test("joins a container's line across a rotation, and a stop loses neither half", async ({ box, expect }) => {
+    const line = (tag, text) => [`2026-03-01T10:00:00.000000000Z stdout ${tag} ${text}`];
+    const run = (flags, timeout) =>
+      `exec logkit run "tail ${flags} --state s 0.log | merge-lines ${timeout} | to-file out"`;
+    box.write('0.log', [...line('F', 'INFO first'), ...line('P', 'INFO paid with 4111')]);
+    const job = box.start(run('', '--timeout 1h'));
+    await expect.poll(() => box.read('s.health')).toContain('"read":2');
+    await box.sh('mv 0.log 0.log.20260301-100000');
+    box.write('0.log', line('F', '1111 today'));
+    await expect.poll(() => box.read('s.health')).toContain('"read":3');
+    await job.kill('SIGTERM');
+    await box.sh(run('--once', ''));
+    expect(box.messages('out').sort()).toEqual(['INFO first', 'INFO paid with 41111111 today']);
+  });
+
   const ENDINGS = [
     '> out',
     '| logkit format > out',
@@ -137,6 +161,14 @@ describe.concurrent('any pipeline', () => {
     const job = box.start('exec logkit tail a.log');
     await expect.poll(() => job.messages).toEqual(['one']);
     expect((await job.kill('SIGINT')).status).toBe('SIGINT');
+  });
+
+  test('ends at a signal while a regular expression keeps it busy', async ({ box, expect }) => {
+    box.write('a.log', Array(100).fill(`${'a'.repeat(50)}!`));
+    const job = box.start("exec logkit filter --lines --regex '^(\\w+\\s?)*$' a.log");
+    await expect.poll(() => job.stderr).toContain('stopped');
+    await sleep(200);
+    expect((await job.kill('SIGTERM')).status).toBe('SIGTERM');
   });
 
   test('leaves what it does not change byte for byte', async ({ box, expect }) => {

@@ -5,13 +5,15 @@ import {
   ftruncateSync,
   mkdirSync,
   openSync,
+  readdirSync,
   readSync,
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname } from 'node:path';
+import { open } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { reason, Trouble } from '../errors.ts';
+import { errorCode, reason, Trouble } from '../errors.ts';
 import type { Report } from '../report.ts';
 import { plural } from '../text.ts';
 import { KiB } from '../units.ts';
@@ -23,6 +25,9 @@ const NEWLINE = 0x0a;
 export class AppendFile {
   private fd: number | undefined;
   private dirty = false;
+  /** The file as `release` left it, and the inodes that were released with lines not yet synced. */
+  private released: { ino: bigint; size: bigint } | undefined;
+  private readonly unsynced = new Set<bigint>();
   private readonly newEntries = new Set<string>();
   /** Syncs and closes, in order, so that no descriptor is closed under a sync. */
   private settled: Promise<void> = Promise.resolve();
@@ -49,16 +54,32 @@ export class AppendFile {
     }
   }
 
-  /** Resolves once all appended so far would survive a power cut. */
-  sync(): Promise<void> {
+  /** Resolves once all appended so far would survive a power cut. Given `folders`, it leaves those to the caller. */
+  sync(folders?: Set<string>): Promise<void> {
     const { fd, dirty } = this;
-    const folders = [...this.newEntries];
+    const [entries, inodes] = [[...this.newEntries], [...this.unsynced]];
     this.dirty = false;
     this.newEntries.clear();
+    this.unsynced.clear();
     return this.inTurn(async () => {
       if (fd !== undefined && dirty && fstatSync(fd).isFile()) await promisify(fdatasync)(fd);
-      for (const folder of folders) await syncFolder(folder);
+      for (const ino of inodes) await this.syncReleased(ino);
+      for (const folder of entries)
+        if (folders) folders.add(folder);
+        else await syncFolder(folder);
     });
+  }
+
+  /** Gives its descriptor back without waiting for the disk. The next `sync` still covers what was appended. */
+  release(): Promise<void> {
+    const { fd } = this;
+    if (fd === undefined) return this.settled;
+    const stats = fstatSync(fd, { bigint: true });
+    this.released = { ino: stats.ino, size: stats.size };
+    if (this.dirty && stats.isFile()) this.unsynced.add(stats.ino);
+    this.dirty = false;
+    this.fd = undefined;
+    return this.inTurn(async () => closeSync(fd));
   }
 
   /** Syncs and closes. A later `append` opens the path again. */
@@ -71,6 +92,23 @@ export class AppendFile {
     });
   }
 
+  /** The file may have been rotated meanwhile. If it has left the folder, it is no longer ours to keep safe. */
+  private async syncReleased(ino: bigint): Promise<void> {
+    const isIt = (path: string) => statSync(path, { throwIfNoEntry: false, bigint: true })?.ino === ino;
+    const folder = dirname(this.path);
+    try {
+      const path = isIt(this.path)
+        ? this.path
+        : readdirSync(folder)
+            .map((name) => join(folder, name))
+            .find(isIt);
+      const file = path === undefined ? undefined : await open(path, 'r');
+      await file?.datasync().finally(() => file.close());
+    } catch (error) {
+      if (errorCode(error) !== 'ENOENT') throw error;
+    }
+  }
+
   private inTurn(step: () => Promise<void>): Promise<void> {
     this.settled = this.settled.then(() => step().catch((error) => Promise.reject(this.trouble(error))));
     // A failure stays in the chain, for every later sync to report.
@@ -81,8 +119,8 @@ export class AppendFile {
   private current(): { fd: number; size: number } {
     const named = statSync(this.path, { throwIfNoEntry: false, bigint: true });
     if (this.fd !== undefined) {
-      const open = fstatSync(this.fd, { bigint: true });
-      if (named?.ino === open.ino && named.dev === open.dev) return { fd: this.fd, size: Number(open.size) };
+      const held = fstatSync(this.fd, { bigint: true });
+      if (named?.ino === held.ino && named.dev === held.dev) return { fd: this.fd, size: Number(held.size) };
       void this.close();
     }
     if (!named) {
@@ -90,13 +128,15 @@ export class AppendFile {
       for (let made = this.path; made.length >= top.length; made = dirname(made)) this.newEntries.add(dirname(made));
     }
     this.fd = openSync(this.path, 'a+', this.mode);
-    return { fd: this.fd, size: this.repair(this.fd) };
+    const untouched = named && named.ino === this.released?.ino && named.size === this.released.size;
+    if (named && this.unsynced.delete(named.ino)) this.dirty = true;
+    return { fd: this.fd, size: untouched ? Number(named.size) : this.repair(this.fd) };
   }
 
   /** Deals with a last line that has no end, and returns the size of the file. */
   private repair(fd: number): number {
     const { size } = fstatSync(fd);
-    const block = Buffer.allocUnsafe(64 * KiB);
+    const block = Buffer.allocUnsafe(Math.min(size, 2 * KiB));
     let whole = size;
     for (let found = -1; found < 0 && whole > 0; whole += found + 1) {
       const length = Math.min(block.length, whole);

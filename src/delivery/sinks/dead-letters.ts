@@ -12,6 +12,19 @@ import { recordsStartingWith } from '../marks/mark.ts';
 const VERSION = 1;
 const PREFIX = Buffer.from('{"@dead":{');
 
+/** The value of a dead letter's first key, `@dead`. */
+export interface DeadNote {
+  command: string;
+  reason: string;
+  time: string;
+}
+
+export const DEAD_SUFFIX = '.dead.ndjson';
+
+/** Where a command sets records aside, given its `--dead-letter`. */
+export const deadLetterPath = (command: string, path?: string): string =>
+  path ? resolve(path) : statePath(command + DEAD_SUFFIX);
+
 /** Keeps records that cannot be delivered. Each is stored whole, with a first key `@dead` that says why. */
 export class DeadLetters {
   private readonly file: AppendFile;
@@ -22,7 +35,7 @@ export class DeadLetters {
     private readonly command: string,
     private readonly report: Report,
   ) {
-    this.file = new AppendFile(path ? resolve(path) : statePath(`${command}.dead.ndjson`), report, 0o600);
+    this.file = new AppendFile(deadLetterPath(command, path), report, 0o600);
   }
 
   /** Takes a record's bytes, without the newline. It is durable after the next `sync`. */

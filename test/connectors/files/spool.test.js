@@ -105,3 +105,12 @@ describe.concurrent('spool', () => {
     expect((await box.sh(`${ONCE} --state s`)).records).toMatchObject([{ message: 'two', '@id': `${file.stream}:4` }]);
   });
 });
+
+test('spool takes back a finished file that grows, and sends the rest', async ({ box, expect }) => {
+  box.write('in/a.log', ['one']);
+  const job = box.start('logkit spool --settle 0 in | logkit to-file out');
+  await expect.poll(() => box.read('in/a.log.COMPLETED')).toBe('one\n');
+  box.append('in/a.log.COMPLETED', ['two']);
+  await expect.poll(() => box.messages('out')).toEqual(['one', 'two']);
+  expect(job.stderr).toContain('written to after it was finished');
+});

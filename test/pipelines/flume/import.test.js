@@ -164,12 +164,26 @@ describe.concurrent('tail --flume-positions', () => {
   });
 
   test('reads a file that was truncated since from its start, and says so', async ({ box, expect }) => {
-    box.write('a.log', ['a longer line']);
-    save(box, 'a.log', 4);
+    box.write('a.log', ['an old line']);
+    save(box, 'a.log', 12);
+    await box.sh("sleep 0.1; cp a.log a.log.1; printf 'new\\na longer line\\n' > a.log");
     expect(await box.sh(tail)).toMatchObject({
-      messages: ['a longer line'],
+      messages: ['new', 'a longer line'],
       stderr: expect.stringContaining('has changed'),
     });
+  });
+
+  test('goes on with the line in which Flume stopped', async ({ box, expect }) => {
+    box.write('a.log', 'one\ntw');
+    save(box, 'a.log', 6);
+    box.append('a.log', ['o', 'three']);
+    expect((await box.sh(tail)).messages).toEqual(['two', 'three']);
+  });
+
+  test('takes the empty file of a Taildir that matched nothing', async ({ box, expect }) => {
+    box.write('a.log', ['one']);
+    box.write('position.json', '');
+    expect(await box.sh(tail)).toMatchObject({ status: 0, messages: ['one'] });
   });
 
   test('refuses a damaged file', async ({ box, expect }) => {

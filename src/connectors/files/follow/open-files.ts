@@ -1,18 +1,10 @@
-import { existsSync, readFileSync } from 'node:fs';
 import { Content } from '../content.ts';
+import { spareDescriptors } from '../descriptors.ts';
 import type { Generation } from './generation.ts';
-
-/** Descriptors left for the state, sockets and, under `run`, the other stages. */
-const SPARE = 96;
-
-function descriptorLimit(): number {
-  const limits = existsSync('/proc/self/limits') ? readFileSync('/proc/self/limits', 'latin1') : '';
-  return Number(/Max open files +(\d+)/.exec(limits)?.[1] ?? 256);
-}
 
 /** Keeps as many files open as the system allows, since an open file can still be read once it is deleted. */
 export class OpenFiles {
-  readonly capacity = Math.max(8, Math.min(4096, descriptorLimit() - SPARE));
+  readonly capacity = Math.min(4096, spareDescriptors());
   /** The least recently used comes first. */
   private readonly contents = new Map<Generation, Content>();
 

@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { Alarm } from '../../../base/alarm.ts';
 import { Trouble } from '../../../base/errors.ts';
 import type { Report } from '../../../base/report.ts';
 import { detached } from '../../../base/text.ts';
@@ -6,14 +6,17 @@ import { MiB } from '../../../base/units.ts';
 import type { Zone } from '../../../base/zone.ts';
 import { defused } from '../../../delivery/marks/mark.ts';
 import { DrivenSink } from '../../../delivery/sinks/driven-sink.ts';
-import { type Answer, DELIVERED, type Sender } from '../../../delivery/sinks/sender.ts';
 import type { Template } from '../../../language/template.ts';
 import { Event } from '../../../reading/event.ts';
 import type { Batch } from '../../../records/batch.ts';
-import { RollingFile, type RollOptions } from './rolling-file.ts';
+import { OutputFiles } from './output-files.ts';
+import { OwnOutput } from './own-output.ts';
+import type { RollOptions } from './rolling-file.ts';
 
 const MAX_NAME = 240;
 const MAX_PATH = 4000;
+/** With more files than can stay open, lines are gathered, so that each opening writes more of them. */
+const GATHER = { bytes: 16 * MiB, restRatio: 3, mostMs: 2000 };
 
 export interface FileSinkOptions extends RollOptions {
   path: Template;
@@ -31,26 +34,41 @@ export function pathSafe(text: string): string {
 /** Appends each record to the file that its fields name. */
 export class FileSink extends DrivenSink<Buffer, string> {
   override readonly remote = false;
-  private readonly files: OpenFiles;
+  private readonly files: OutputFiles;
   private readonly event: Event;
+  private readonly ownOutput: OwnOutput;
+  /** The lines that wait for each file, and the size of the batches that they came from. */
+  private gathered = new Map<string, string[]>();
+  private gatheredBytes = 0;
+  private restUntil = 0;
+  private ended = false;
+  private readonly alarm = new Alarm();
 
   constructor(
     private readonly options: FileSinkOptions,
     report: Report,
   ) {
     if (options.path.source.endsWith('/')) throw new Trouble(`${options.path.source} is a folder. Add a file name.`);
-    const files = new OpenFiles(options, report);
+    const files = new OutputFiles(options, report);
     super(files, { ...options, command: 'to-file' }, report);
     this.files = files;
     this.event = new Event({ zone: options.zone }, report);
+    const { path, zone } = options;
+    this.ownOutput = new OwnOutput(this.event, (event) => path.fixed ?? path.render(event, zone, pathSafe), report);
   }
 
-  write(batch: Batch): Promise<void> {
+  /** One file can be synced after every batch. */
+  override get eagerFlushes(): number | undefined {
+    return this.options.path.fixed === undefined ? undefined : 1;
+  }
+
+  async write(batch: Batch): Promise<void> {
     const { path, value, zone } = this.options;
     const { fixed } = path;
-    const safe = defused(batch);
+    const safe = this.ownOutput.without(defused(batch));
+    if (safe.isEmpty) return;
     if (fixed !== undefined && !value) return this.driver.post([[fixed, [safe.bytes]]], safe.bytes.length);
-    const byPath = new Map<string, string[]>();
+    const byPath = this.gathered;
     for (const event = this.event.open(safe); event.next(); ) {
       const name = fixed ?? path.render(event, zone, pathSafe);
       const line = value ? value.render(event, zone) : String(event.record);
@@ -62,50 +80,32 @@ export class FileSink extends DrivenSink<Buffer, string> {
         this.driver.setAside(safe.line(event.number), `its fields make too long a path of '${path.source}'`);
       else byPath.set(detached(name), [line]);
     }
-    const groups = [...byPath].map(([name, lines]) => [name, [Buffer.from(`${lines.join('\n')}\n`)]] as const);
-    return this.driver.post(groups, safe.bytes.length);
+    this.gatheredBytes += safe.bytes.length;
+    if (byPath.size <= this.files.capacity || this.gatheredBytes >= GATHER.bytes) await this.writeGathered();
   }
 
-  override async flush(): Promise<void> {
+  end(): void {
+    this.ended = true;
+    this.alarm.ring();
+  }
+
+  override async flush(confirming = true): Promise<void> {
+    await this.alarm.until(() => this.ended || this.gathered.size === 0, this.restUntil - performance.now());
+    await this.writeGathered();
     await super.flush();
-    await this.files.sync();
-  }
-}
-
-/** Appends lines to files, and keeps the latest of them open. */
-class OpenFiles implements Sender<Buffer, string> {
-  readonly limits = { bytes: 4 * MiB, undelivered: 1, atOnce: 1 };
-  /** The least recently written comes first. */
-  private readonly files = new Map<string, RollingFile>();
-  private closing: Promise<unknown> = Promise.resolve();
-
-  constructor(
-    private readonly options: FileSinkOptions,
-    private readonly report: Report,
-  ) {}
-
-  sizeOf = (lines: Buffer) => lines.length;
-
-  async send(items: Buffer[], name: string): Promise<Answer> {
-    const file = this.files.get(name) ?? new RollingFile(resolve(name), this.options, this.report);
-    this.files.delete(name);
-    this.files.set(name, file);
-    if (this.files.size > this.options.maxOpen) {
-      const [oldest, idle] = this.files.entries().next().value!;
-      this.files.delete(oldest);
-      this.closing = idle.close();
-      await this.closing;
-    }
-    for (const lines of items) await file.append(lines);
-    return DELIVERED;
+    if (confirming || this.ended) await this.files.sync();
   }
 
-  async sync(): Promise<void> {
-    await Promise.all([this.closing, ...[...this.files.values()].map((file) => file.sync())]);
-  }
-
-  async close(): Promise<void> {
-    await Promise.all([this.closing, ...[...this.files.values()].map((file) => file.close())]);
+  private async writeGathered(): Promise<void> {
+    const { gathered, gatheredBytes } = this;
+    const startedAt = performance.now();
+    this.gathered = new Map();
+    this.gatheredBytes = 0;
+    if (gathered.size === 0) return;
+    const groups = [...gathered].map(([name, lines]) => [name, [Buffer.from(`${lines.join('\n')}\n`)]] as const);
+    await this.driver.post(groups, gatheredBytes);
+    this.restUntil = performance.now() + Math.min(GATHER.mostMs, GATHER.restRatio * (performance.now() - startedAt));
+    this.alarm.ring();
   }
 }
 

@@ -50,12 +50,12 @@ export class RollingFile {
     }
   }
 
-  sync(): Promise<void> {
-    return this.file.sync();
+  sync(folders: Set<string>): Promise<void> {
+    return this.file.sync(folders);
   }
 
-  close(): Promise<void> {
-    return this.file.close();
+  release(): Promise<void> {
+    return this.file.release();
   }
 
   private async roll(): Promise<void> {

@@ -142,6 +142,11 @@ describe.concurrent('tail reads lines', () => {
     expect((await box.sh('logkit tail --once a.log --encoding latin1')).messages).toEqual(['café ok', 'next']);
   });
 
+  test('in windows-1252, with the signs that ISO 8859-1 lacks', async ({ box, expect }) => {
+    box.write('a.log', Buffer.from('\xff \x80 5 \x93paid\x94\n', 'latin1'));
+    expect((await box.sh('logkit tail --once a.log --encoding windows-1252')).messages).toEqual(['ÿ € 5 “paid”']);
+  });
+
   test('in GBK, with a character split over two writes', async ({ box, expect }) => {
     box.write('a.log', Buffer.of(0x61, 0x0a, 0xd6));
     const job = box.start('logkit tail a.log --encoding GBK');
