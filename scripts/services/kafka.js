@@ -1,7 +1,7 @@
 // Apache Kafka in KRaft mode, on loopback.
 import { execFile } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -13,6 +13,9 @@ const run = promisify(execFile);
 export const defaults = { port: 9092 };
 export const fetch = () =>
   jars(`kafka-${VERSION}`, [`org.apache.kafka:kafka_2.13:${VERSION}`, 'org.slf4j:slf4j-simple:1.7.36']);
+
+/** The class path of Kafka's command-line tools. */
+export const tools = () => jars(`kafka-tools-${VERSION}`, [`org.apache.kafka:kafka-tools:${VERSION}`]);
 
 /** A SASL_SSL listener with a certificate of its own, taking PLAIN and SCRAM for one user. */
 async function secureListener(folder) {
@@ -125,6 +128,8 @@ export async function start({ count = 1, port, secure = false, realm, tuned = fa
     secure: tls && { address: `127.0.0.1:${securePort}`, ...tls.client },
     ticketAddress: tickets && `localhost:${ticketPort}`,
     nodes,
+    /** What the first broker has on disk of a topic's first partition, from its first batch on. */
+    firstBatch: (topic) => readFileSync(join(folder, `data-0/${topic}-0/${'0'.repeat(20)}.log`)),
     async stop() {
       await Promise.all(nodes.map((node) => node.stop()));
       rmSync(folder, { recursive: true, force: true });

@@ -101,7 +101,7 @@ Each event with an @id and a time is stored and counted once, however often it i
 later than --lateness, or ahead of their arrival by over half of it, are stored but are in no window, and the job says
 how many there were. An outage of HBase is waited out. Run one job for each source and checkpoint.`,
   },
-  async run({ args, flags }, stop) {
+  async run({ args, flags, report }, stop) {
     const { store } = flags;
     if (args[0] !== 'submit')
       throw new Trouble('the one action is submit: logkit spark submit --store hbase://HOST:PORT');
@@ -112,5 +112,9 @@ how many there were. An outage of HBase is waited out. Run one job for each sour
     const { commandLine, runSubmit, submitCommand } = await import('../store/spark/submit.ts');
     const command = await submitCommand(planOf({ ...flags, store }), flags);
     await (flags.dryRun ? print(`${commandLine(command)}\n`) : runSubmit(command, stop));
+    if (stop.aborted && flags.deployMode === 'cluster')
+      report.warn(
+        'the job goes on in the cluster. End it there, as with yarn application -kill, before you submit it again.',
+      );
   },
 });

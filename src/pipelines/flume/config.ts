@@ -175,6 +175,12 @@ export class Component {
     if (given.length > 0) this.note(`not needed: ${given.join(', ')}`);
   }
 
+  /** Settings that people copy from other components or versions, and that Flume passes over. */
+  ineffective(keys: RegExp): void {
+    const given = this.keys().filter((key) => keys.test(key) && this.get(key) !== undefined);
+    if (given.length > 0) this.note(`without effect in Flume too: ${given.join(', ')}`);
+  }
+
   note(text: string): void {
     this.agent.notes.add(`${this.label}: ${text}`);
   }

@@ -48,6 +48,7 @@ export function taildir(source: Component, flow: Flow): Step[] {
   source.needless(
     'batchSize maxBatchCount idleTimeout writePosInterval cachePatternMatching backoffSleepIncrement maxBackoffSleep',
   );
+  source.ineffective(/^(deserializer(\..*)?|inputCharset|decodeErrorPolicy|basenameHeader(Key)?)$/);
   source.onlyUsual('byteOffsetHeader', 'false', "A record's @id ends with its offset.");
   const tail = step(
     'tail',
@@ -147,6 +148,6 @@ export function spooldir(source: Component, flow: Flow): Step[] {
   return [
     spool,
     step('annotate', option('set', `${key}={${fileKey}}`)),
-    step('replace', option('field', key), operands('^.*/', '')),
+    step('replace', '--own-fields', option('field', key), operands('^.*/', '')),
   ];
 }

@@ -89,7 +89,7 @@ function removeHeader(interceptor: Component): Step[] {
     name.trim(),
   );
   const drops = names.flatMap((name) => option('drop', name !== '' && name !== 'message' && name));
-  const steps = drops.length > 0 ? [step('annotate', drops)] : [];
+  const steps = drops.length > 0 ? [step('annotate', '--own-fields', drops)] : [];
   const matching = interceptor.get('matching');
   if (matching === undefined) return steps;
   const pattern = JSON.stringify(`^(?!message$|@)(?:${regexOf(interceptor, matching, { whole: true })})$`);

@@ -1,14 +1,18 @@
 // Flume's Kafka source, sink and channel, by their present names and those of Flume 1.6.
 import { Trouble } from '../../base/errors.ts';
 import { isTopicName, MECHANISMS, parseBroker, TOPIC_RULE } from '../../connectors/kafka/names.ts';
+import { CODECS } from '../../connectors/kafka/packers.ts';
 import type { Component } from './config.ts';
 import { type Flow, templateOf } from './flow.ts';
 import { option, type Step, stateFile, step } from './shell.ts';
 
 const PRODUCER_TUNING = `linger.ms batch.size buffer.memory max.request.size retries retry.backoff.ms request.timeout.ms
-  delivery.timeout.ms max.block.ms max.in.flight.requests.per.connection enable.idempotence client.id`;
+  delivery.timeout.ms max.block.ms max.in.flight.requests.per.connection client.id`;
 const CONSUMER_TUNING = `max.poll.records max.poll.interval.ms fetch.max.bytes fetch.min.bytes max.partition.fetch.bytes
   heartbeat.interval.ms request.timeout.ms session.timeout.ms timeout.ms enable.auto.commit client.id`;
+/** Settings of the producer of Kafka 0.8, which the present one does not read. */
+const OLD_PRODUCER =
+  /^(kafka\.(producer\.)?)?((key\.)?serializer\.class|producer\.type|request\.required\.acks|metadata\.broker\.list|custom\.[\w.]+)$/;
 const ONLY_BODIES = "Messages in Flume's own format are neither read nor written; use the bare body, or Avro RPC.";
 
 function brokers(component: Component): string[] {
@@ -44,15 +48,47 @@ function security(client: Component): string[] {
   if (protocol.includes('tls'))
     flags.push(...pemFlags(client, !!stores('truststore'), !!client.get('ssl.keystore.location')));
   stores('keystore');
-  if (!protocol.includes('sasl')) return flags;
+  return protocol.includes('sasl') ? [...flags, ...login(client)] : flags;
+}
+
+function login(client: Component): string[] {
   const mechanism = client.get('sasl.mechanism')?.toLowerCase() ?? 'gssapi';
-  const user = /username\s*=\s*"([^"]+)"/.exec(client.get('sasl.jaas.config') ?? '')?.[1];
+  const jaas = client.get('sasl.jaas.config') ?? '';
+  const given = (name: string) =>
+    new RegExp(`\\b${name}\\s*=\\s*(?:"([^"]+)"|'([^']+)'|([^\\s;"']+))`).exec(jaas)?.slice(1).find(Boolean);
   if (!MECHANISMS.some((each) => each === mechanism)) {
-    client.refuse(`SASL by ${mechanism} has no equivalent. Ask for a SCRAM login, or for mutual TLS.`);
-    return flags;
+    client.refuse(`SASL by ${mechanism} has no equivalent; ${MECHANISMS.join(' or ')} would have`);
+    return [];
   }
+  const sasl = option('sasl', mechanism);
+  if (mechanism === 'gssapi') {
+    const [keytab, service] = [given('keyTab'), client.get('sasl.kerberos.service.name') ?? given('serviceName')];
+    client.needless(
+      client
+        .keys()
+        .filter((key) => /^sasl\.kerberos\.(?!service)/.test(key))
+        .join(' '),
+    );
+    if (!jaas) client.refuse("add --keytab and --sasl-user, from the KafkaClient entry of the agent's JAAS file");
+    else if (!keytab) client.note('it uses the ticket that kinit keeps; with --keytab it would renew its own');
+    return [
+      ...sasl,
+      ...option('sasl-user', given('principal')),
+      ...option('keytab', keytab),
+      ...option('kerberos-service', service !== 'kafka' && service),
+    ];
+  }
+  const oauth = mechanism === 'oauthbearer';
+  const user = given(oauth ? 'clientId' : 'username');
+  const url = oauth && client.need('sasl.oauthbearer.token.endpoint.url');
+  if (oauth) client.needless('sasl.login.callback.handler.class');
   client.refuse(`put the SASL password in LOGKIT_SASL_PASSWORD${user ? '' : ', and the user in LOGKIT_SASL_USER'}`);
-  return [...flags, ...option('sasl', mechanism), ...option('sasl-user', user)];
+  return [
+    ...sasl,
+    ...option('sasl-user', user),
+    ...option('oauth-url', url),
+    ...option('oauth-scope', oauth && given('scope')),
+  ];
 }
 
 /** Java's stores cannot be read, so this names the PEM files to make of them. */
@@ -74,7 +110,12 @@ function producer(component: Component, topic: string, keyed: boolean): Step {
   if (acks !== undefined && !/^(0|1|-1|all)$/.test(acks)) component.refuse(`acks = ${acks} is not 0, 1 or all`);
   if (acks === '0' || acks === '1')
     component.note(`acks ${acks} can lose events; without --acks, all replicas must have them`);
-  if (codec !== 'none' && codec !== 'gzip') component.note(`batches are compressed with gzip, not ${codec}`);
+  if (!CODECS.some((each) => each === codec)) client.refuse(`compression.type is none of ${CODECS.join(', ')}`);
+  if (client.flag('enable.idempotence', false))
+    component.note(
+      'enable.idempotence has no equivalent: a batch that is sent again after a lost answer is stored twice. Order is kept.',
+    );
+  component.ineffective(OLD_PRODUCER);
   client.needless(PRODUCER_TUNING);
   return step(
     'to-kafka',
@@ -83,7 +124,7 @@ function producer(component: Component, topic: string, keyed: boolean): Step {
     option('value', '{message}'),
     option('key', keyed && '{key}'),
     option('acks', (acks === '0' || acks === '1') && acks),
-    option('compression', codec !== 'none' && 'gzip'),
+    option('compression', codec !== 'none' && codec),
     security(client),
   );
 }
@@ -125,7 +166,7 @@ export function kafkaSource(source: Component, flow: Flow): Step[] {
     step(
       'annotate',
       sets.flatMap((each) => option('set', each)),
-      '--drop kafka',
+      '--own-fields --drop kafka',
     ),
   ];
 }

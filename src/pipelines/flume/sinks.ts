@@ -13,7 +13,6 @@ const ADVICE = [
   ],
   [/hbase/, 'logkit to-store --store hbase://HOST:PORT keeps events in HBase, in a layout of its own.'],
   [/solr/, 'logkit parse and map do what morphlines do; logkit to-elasticsearch or to-store makes events searchable.'],
-  [/http/, 'Use logkit to-exec with curl.'],
   [
     /./,
     'Keep a Flume agent for it, with an Avro source that logkit to-avro sends to, or feed a program with logkit to-exec.',
@@ -61,11 +60,32 @@ function fileRoll(sink: Component, flow: Flow): Step[] {
   ];
 }
 
-function hdfs(sink: Component): Step[] {
+function hdfs(sink: Component, flow: Flow): Step[] {
   const path = templateOf(sink, sink.get('hdfs.path') ?? '').replace(/^\w+:\/\/[^/]*/, '');
-  const files = `logkit to-file '${path}/events.log' --value '{message}'`;
+  const stamps =
+    path.includes('{timestamp') && (sink.flag('hdfs.useLocalTimeStamp', false) || !flow.headers.has('timestamp'));
+  const files = `${stamps ? 'logkit annotate --timestamp timestamp | ' : ''}logkit to-file '${path}/events.log' --value '{message}'`;
   sink.refuseWhole([[/./, `Write with ${files} and copy with hdfs dfs -put, or keep Flume behind logkit to-avro.`]]);
   return [['false']];
+}
+
+function http(sink: Component): Step[] {
+  const url = sink.need('endpoint');
+  const headers = [
+    `Content-Type: ${sink.get('contentTypeHeader') ?? 'text/plain'}`,
+    `Accept: ${sink.get('acceptHeader') ?? 'text/plain'}`,
+  ];
+  const reactions = sink.keys().filter((key) => /^(default)?(backoff|rollback|incrementMetrics)(\.|$)/i.test(key));
+  sink.needless(`connectTimeout requestTimeout ${reactions.join(' ')}`);
+  sink.note('an event that the server refuses for good goes to a dead-letter file, and other failures are retried');
+  return [
+    step(
+      'to-http',
+      option('url', url),
+      option('body', '{message}'),
+      headers.flatMap((each) => option('header', each)),
+    ),
+  ];
 }
 
 function logger(sink: Component): Step[] {
@@ -83,6 +103,7 @@ const SINKS = {
   'avro avrosink': avro,
   'file_roll rollingfilesink': fileRoll,
   'hdfs hdfseventsink': hdfs,
+  'http httpsink': http,
   'logger loggersink': logger,
   'null nullsink': discard,
 };

@@ -3,10 +3,10 @@ import type { Component } from './config.ts';
 import { spooldir, taildir } from './file-sources.ts';
 import { byType, type Flow } from './flow.ts';
 import { kafkaSource, pemFlags } from './kafka.ts';
+import { http, netcat, syslog } from './network-sources.ts';
 import { option, quote, type Step, step, toggled } from './shell.ts';
 
 const ADVICE = [
-  [/syslog|netcat/, 'Let rsyslog take the connections and write files, and follow those with logkit tail.'],
   [/thrift/, 'Have its senders use Avro, and listen with logkit from-avro.'],
   [
     /./,
@@ -56,6 +56,11 @@ const SOURCES = {
   'exec execsource': exec,
   'avro avrosource': avro,
   kafkasource: kafkaSource,
+  'syslogtcp syslogtcpsource multiport_syslogtcp multiportsyslogtcpsource': syslog('tcp'),
+  'syslogudp syslogudpsource': syslog('udp'),
+  'netcat netcatsource': netcat('tcp'),
+  'netcatudp netcatudpsource': netcat('udp'),
+  'http httpsource': http,
 };
 
 export function sourceSteps(flow: Flow): Step[] {

@@ -45,6 +45,7 @@ const digest = (parts: unknown[]) => createHash('sha256').update(JSON.stringify(
 
 /** A filter with its times in ISO 8601 and its patterns in Python's dialect. Throws if one has no equal there. */
 export function pythonFilter(node: Expression, zone: Zone): Expression {
+  if ('values' in node) throw new Trouble('Spark cannot filter by a list in a file. Write FIELD in (a,b).');
   if ('terms' in node) return { ...node, terms: node.terms.map((term) => pythonFilter(term, zone)) };
   if (node.kind === 'not') return { ...node, term: pythonFilter(node.term, zone) };
   if (node.kind === 'compare') {

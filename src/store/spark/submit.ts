@@ -71,6 +71,8 @@ export async function submitCommand(plan: Plan, choices: SubmitChoices): Promise
   return [
     submit,
     ...['--master', master],
+    // In cluster mode the job has its name before its own code runs.
+    ...['--name', conf.get('spark.app.name') ?? plan.name],
     ...(deployMode ? ['--deploy-mode', deployMode] : []),
     ...listing('--packages', 'spark.jars.packages', hasConnector ? [] : [connectorFor(await bannerOf(submit))]),
     ...listing('--jars', 'spark.jars', jars),

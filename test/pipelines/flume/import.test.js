@@ -51,7 +51,7 @@ describe.concurrent('import-flume', () => {
     expect(status).toBe(1);
     for (const words of [
       '--map CLASS=MODULE',
-      "'/logs/{host|}/{timestamp:%Y%m%d}/events.log'",
+      "--timestamp timestamp | logkit to-file '/logs/{host|}/{timestamp:%Y%m%d}/events.log'",
       'a.sources.s.restrat',
       'to no agent',
     ])
