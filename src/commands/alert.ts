@@ -92,6 +92,6 @@ again. A record is known to have been counted by its @id, and if that is new or 
     const until = range && range.until < Date.now() ? range.until : undefined;
     const alert = await openAlert({ ...flags, expression, by, selector, parsing, until }, flags.state, report);
     const relaySink = showsText(flags.output, terminal) ? textSink(await recordView()) : undefined;
-    return { source, decoding, stages, ...alert, relaySink, confirms: true };
+    return { source, decoding, stages, ...alert, relaySink, confirms: !!source || flags.confirm || alert.confirms };
   },
 });

@@ -4,13 +4,16 @@ import { toNumber } from '../base/number.ts';
 import { type Period, parseCount, parseDuration, parsePeriod, parseSize, within } from '../base/units.ts';
 import { defineCommand, list, nonEmpty, value } from '../cli/declaration.ts';
 import { FILES } from '../cli/flags/common.ts';
+import { filterFlag } from '../cli/flags/reading.ts';
 import { summaryFlags, summaryInput, summaryPart } from '../cli/flags/summary.ts';
 import { overTime } from '../cli/terminal/arrangements.ts';
 import { namedFiles } from '../input/finding/named-files.ts';
 import { threadedSource } from '../input/threads/threaded-source.ts';
+import { shifted } from '../questions/stats/comparison.ts';
 import { columnsOf } from '../questions/stats/groups.ts';
 import { STATS_DEFAULTS, statsStage } from '../questions/stats/stage.ts';
 import { lengthOf } from '../questions/stats/windows/windows.ts';
+import { parseTimeRange } from '../reading/time/typed-time.ts';
 
 function parsePercent(text: string): number {
   const percent = toNumber(text.replace(/^p/i, '')) ?? -1;
@@ -40,6 +43,12 @@ With --window, records are grouped by their own time too. Each row starts with t
 windows come in order. Days, weeks (from Monday), months and years follow the calendar of --tz. --top and --sort work
 within each window. A window with no records has no row.
 
+--rate adds matching, the number of a row's records that match a filter, and rate, their share from 0 to 1.
+
+--compare sets the time from --since to --until, or each window, beside the same time a period earlier. Each figure F
+gains F_before, and change says how the count has changed: 0.5 is half as many again, and -1 is none left. A group that
+only the earlier period has gets a row too. The answer then comes when the input ends.
+
 On a terminal the table has bars, and is redrawn while a pipe goes on.`,
   args: [FILES],
   flags: {
@@ -49,6 +58,8 @@ On a terminal the table has bars, and is redrawn while a pipe goes on.`,
       default: STATS_DEFAULTS.percentiles.join(),
     }),
     distinct: list('FIELD,...', 'count the different values of these fields, as F_distinct', nonEmpty),
+    rate: filterFlag('give the share of the records that match this filter'),
+    compare: value('DURATION', 'compare with the same time this much earlier, such as 1h, 1d or 1w', parseWindow),
     top: value('N', 'only the first N rows', within(parseCount, '1', '1000000000')),
     sort: value('COLUMN', 'largest first by a figure, or rising by a --by field', nonEmpty, { default: 'count' }),
     window: value('DURATION', 'a set of rows for each 10s, 1m, 1h, 1d, 1w, 1mo, 1y or the like', parseWindow),
@@ -80,6 +91,14 @@ On a terminal the table has bars, and is redrawn while a pipe goes on.`,
       'Errors and the users that met them, by the minute',
       'logkit stats --where level=ERROR --distinct user --window 1m app.json',
     ],
+    [
+      'The error rate of each service, by the minute',
+      "logkit stats --rate 'status>=500' --by service --window 1m app.json",
+    ],
+    [
+      'Two seconds against the two before',
+      "logkit stats --by status --since '2026-01-01 00:00:02' --until '2026-01-01 00:00:04' --compare 2s app.json",
+    ],
     ['Follow a log', 'logkit tail app.json | logkit stats --by level --window 10s'],
   ],
   sections: {
@@ -106,17 +125,25 @@ When the input is complete, as with tail --once, the last window comes out as it
   },
   async build(call) {
     const { args, flags, report } = call;
-    const { window, tz: zone } = flags;
+    const { window, tz: zone, rate, compare: period } = flags;
+    if (period && !window && !flags.since)
+      throw new Trouble('--compare needs --since or --window, as in: --since 1h --compare 1d');
+    const range = parseTimeRange(flags.since, flags.until, zone);
+    const comparison = period && {
+      period,
+      range: range ?? { since: Number.NEGATIVE_INFINITY, until: Number.POSITIVE_INFINITY },
+    };
+    const bothPeriods = period && range && { ...range, since: shifted(range.since, period, -1, zone) };
     const [by, of, distinct] = [[...new Set(flags.by)], [...new Set(flags.of)], [...new Set(flags.distinct)]];
-    const figures = { by, of, distinct, percentiles: [...new Set(flags.percentiles)] };
+    const figures = { by, of, distinct, rate, compared: !!period, percentiles: [...new Set(flags.percentiles)] };
     const columns = columnsOf(figures);
     const sort = window && flags.sort === 'time' ? 'count' : flags.sort;
     if (!columns.includes(sort)) throw new Trouble(`--sort ${sort}: the columns are ${columns.join(', ')}`);
     if (flags.lateness !== undefined && !window) throw new Trouble('--lateness needs --window');
     const files = await namedFiles(args, report);
-    const input = await summaryInput(files, flags, report);
+    const input = await summaryInput(files, { ...flags, range: bothPeriods }, report);
     const { since, until, layout, timeFormat, locale, where: expression, separator, raw } = flags;
-    if (!(window || since || until || layout || timeFormat || locale || report.verbose)) {
+    if (!(rate || window || since || until || layout || timeFormat || locale || report.verbose)) {
       const question = {
         expression,
         fields: [...new Set([...by, ...of, ...distinct])],
@@ -130,16 +157,17 @@ When the input is complete, as with tail --once, the last window comes out as it
       });
       if (source) Object.assign(input, { source, selector: undefined });
     }
-    return summaryPart(call, input, statsStage({ ...flags, ...input, ...figures, sort, zone }, report), {
+    return summaryPart(call, input, statsStage({ ...flags, ...input, ...figures, comparison, sort, zone }, report), {
       columns: window ? ['time', ...columns] : columns,
-      bar: !window && by.length === 0 ? undefined : by.includes(sort) ? 'count' : sort,
+      bar:
+        !window && by.length === 0 ? undefined : rate && sort === 'count' ? 'rate' : by.includes(sort) ? 'count' : sort,
       families: of,
       spare: ['sum', 'p90', 'min', 'p95', 'mean']
         .flatMap((figure) => of.map((field) => `${field}_${figure}`))
         .filter((name) => name !== sort),
       scrolls: !!window,
       arrange: window && overTime(window, zone),
-      advice: window ? undefined : 'Add --window 1m for rows as it goes.',
+      advice: period ? '--compare needs the whole input.' : window ? undefined : 'Add --window 1m for rows as it goes.',
     });
   },
 });

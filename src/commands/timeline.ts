@@ -3,11 +3,12 @@ import { defineCommand, value } from '../cli/declaration.ts';
 import { KIND_FLAGS, rangeFlags } from '../cli/flags/common.ts';
 import { filterFlag, readingFlags, readingOptions, seekFlags } from '../cli/flags/reading.ts';
 import { recordView, showsText } from '../cli/terminal/record-view.ts';
+import { timelineRecord } from '../cli/terminal/timeline-view.ts';
 import { textSink } from '../delivery/standard-output.ts';
 import { namedFiles } from '../input/finding/named-files.ts';
 import { highlightsOf } from '../language/filter/highlights.ts';
 import { Selector } from '../language/filter/selector.ts';
-import { timelineSource } from '../questions/timeline/merge.ts';
+import { MAX_OPEN_FILES, timelineSource } from '../questions/timeline/merge.ts';
 import { MAX_HELD } from '../questions/timeline/sorter.ts';
 import { parseTimeRange } from '../reading/time/typed-time.ts';
 
@@ -18,7 +19,9 @@ export default defineCommand({
   description: `
 Reads whole events from files of any formats and gives them in order of time, each with its file and its time. An
 event with no time stays behind the one before it. With --since or --until and 256 MiB of files or more, it finds its place in each by
-bisection, so a few minutes of a very large log come back at once.`,
+bisection, so a few minutes of a very large log come back at once.
+
+As text, each line has its file, its time on the clock of --tz, its level, its message, and then its other fields.`,
   args: [{ name: '<FILE...>', help: 'files to merge, plain or gzip, or folders or quoted globs' }],
   flags: {
     where: filterFlag('keep only the events that match this filter'),
@@ -40,8 +43,9 @@ bisection, so a few minutes of a very large log come back at once.`,
   ],
   sections: {
     Limits: `
-It holds at most ${formatSize(MAX_HELD)} of events to put them in order, and keeps every file open. Events that come too late
-for their place are given where they are found, and counted on standard error.`,
+It holds at most ${formatSize(MAX_HELD)} of events to put them in order. Events that come too late for their place are given
+where they are found, and counted on standard error. More than ${MAX_OPEN_FILES} files are read one at a time and sorted
+whole, through $TMPDIR if need be, so there can be any number, and the answer starts once all are read.`,
   },
   async build({ args, flags, report, terminal }) {
     const { where: expression, lateness } = flags;
@@ -50,9 +54,9 @@ for their place are given where they are found, and counted on standard error.`,
     const range = parseTimeRange(flags.since, flags.until, options.zone);
     const selector = expression && new Selector({ ...options, expression, asked: true }, report);
     const reading = { ...options, range, selector, lateness, seek: !flags.noSeek };
-    const source = timelineSource(files, reading);
-    if (!showsText(flags.output, terminal)) return { source };
+    if (!showsText(flags.output, terminal)) return { source: timelineSource(files, reading) };
+    const source = timelineSource(files, { ...reading, recordOf: timelineRecord(options.zone) });
     const highlights = expression ? highlightsOf(expression, false) : [];
-    return { source, sink: textSink(await recordView({ highlights, files })) };
+    return { source, sink: textSink(await recordView({ highlights, files, timed: true })) };
   },
 });

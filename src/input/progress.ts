@@ -1,6 +1,6 @@
 import { fstatSync, statSync, writeSync } from 'node:fs';
 import { isatty } from 'node:tty';
-import { formatSize } from '../base/units.ts';
+import { formatDuration, formatSize } from '../base/units.ts';
 
 const QUIET_MS = 1000;
 const REDRAW_MS = 200;
@@ -10,7 +10,8 @@ export const ERASE_LINE = '\x1b[K';
 export class ReadProgress {
   private readonly total: number;
   private readonly positions = new Map<string, number>();
-  private due = performance.now() + QUIET_MS;
+  private readonly began = performance.now();
+  private due = this.began + QUIET_MS;
   private shown = false;
 
   private constructor(paths: readonly string[]) {
@@ -27,10 +28,10 @@ export class ReadProgress {
     if (performance.now() < this.due || this.total === 0) return;
     this.due = performance.now() + REDRAW_MS;
     const done = [...this.positions.values()].reduce((sum, each) => sum + each, 0);
-    writeSync(
-      2,
-      `${Math.min(100, Math.floor((100 * done) / this.total))}% of ${formatSize(this.total)}${ERASE_LINE}\r`,
-    );
+    const share = Math.min(1, done / this.total);
+    const seconds = Math.ceil(((performance.now() - this.began) * (1 / share - 1)) / 1000);
+    const left = share > 0 && share < 1 ? `, ${formatDuration(seconds * 1000)} left` : '';
+    writeSync(2, `${Math.floor(100 * share)}% of ${formatSize(this.total)}${left}${ERASE_LINE}\r`);
     this.shown = true;
   }
 

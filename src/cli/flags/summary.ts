@@ -32,14 +32,14 @@ export interface SummaryInput extends Input {
   live: boolean;
 }
 
-/** With `lists`, a text that opens as a bare list of messages is taken line by line. */
+/** With `lists`, a text that opens as a bare list of messages is taken line by line. A `range` replaces that of the flags. */
 export async function summaryInput(
   files: readonly string[],
-  flags: Values<typeof choiceFlags> & { lists?: boolean },
+  flags: Values<typeof choiceFlags> & { lists?: boolean; range?: TimeRange | undefined },
   report: Report,
 ): Promise<SummaryInput> {
   const { where: expression, tz: zone, lists } = flags;
-  const range = parseTimeRange(flags.since, flags.until, zone);
+  const range = flags.range ?? parseTimeRange(flags.since, flags.until, zone);
   const parsing = parseOptions(flags);
   const selector =
     expression || range ? new Selector({ ...parsing, expression, range, asked: true }, report) : undefined;

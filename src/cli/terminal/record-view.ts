@@ -18,6 +18,8 @@ export interface RecordViewOptions {
   highlights?: readonly RegExp[];
   /** If these files are interleaved, each line names its own, in place of a heading. */
   files?: readonly string[];
+  /** Shows the time even before a message that opens with one of its own. */
+  timed?: boolean;
 }
 
 /** Whether `--output` asks for text. */
@@ -27,7 +29,7 @@ export const showsText = (output: string, terminal: boolean): boolean =>
 const oneLine = (text: string) => harmless(text).replaceAll('\n', '\\n');
 
 /** Records for people: time, level and message, then the other fields. A heading names each change of file. */
-export async function recordView({ highlights = [], files = [] }: RecordViewOptions = {}): Promise<View> {
+export async function recordView({ highlights = [], files = [], timed }: RecordViewOptions = {}): Promise<View> {
   const chalk = await colours();
   const labels = await labelsFor(files, chalk);
   const erase = isatty(1) && process.env.TERM !== 'dumb' ? ERASE_LINE : '';
@@ -58,9 +60,10 @@ export async function recordView({ highlights = [], files = [] }: RecordViewOpti
     // A message that still has its own time and level is shown as it was logged.
     const whole =
       level === '' ? looksLikeFirstLine(first) : looksLikeFirstLine(first) && LEVEL_IN_TEXT.test(first.slice(0, 80));
-    const lead = whole
-      ? []
-      : [time && chalk.dim(oneLine(time)), level && paintLevel(level) + ' '.repeat(Math.max(0, 5 - level.length))];
+    const lead =
+      whole && !timed
+        ? []
+        : [time && chalk.dim(oneLine(time)), level && paintLevel(level) + ' '.repeat(Math.max(0, 5 - level.length))];
     const line = [...lead, paint(first, (text) => text.replace(LEVEL_IN_TEXT, paintLevel)), ...others]
       .filter(Boolean)
       .join(' ');

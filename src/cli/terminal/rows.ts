@@ -5,7 +5,8 @@ import { toNumber } from '../../base/number.ts';
 import { harmless } from '../../base/text.ts';
 import type { Zone } from '../../base/zone.ts';
 import type { Sink } from '../../delivery/contracts.ts';
-import { textSink, type View } from '../../delivery/standard-output.ts';
+import { Stdout, textSink, type View } from '../../delivery/standard-output.ts';
+import { ERASE_LINE } from '../../input/progress.ts';
 import { Batch } from '../../records/batch.ts';
 import { LogRecord } from '../../records/record.ts';
 import { type Picture, screenSink } from './screen.ts';
@@ -23,6 +24,8 @@ export interface Grid {
 export interface RowsOptions extends Omit<TableOptions, 'width'>, Omit<Picture, 'draw'> {
   /** The CSV header to give if there is no row. */
   columns?: readonly string[] | undefined;
+  /** For rows that come as a stream, perhaps a live one, and may be too many to keep. They have just the `columns`. */
+  streams?: { live: boolean } | undefined;
   /** The zone in which to show times. */
   zone?: Zone | undefined;
   /** Rearranges the cells for a terminal. */
@@ -30,6 +33,7 @@ export interface RowsOptions extends Omit<TableOptions, 'width'>, Omit<Picture, 
 }
 
 const MAX_COLUMNS = 1000;
+const PAGE_ROWS = 10_000;
 /** A time as logkit writes it. */
 const UTC_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
 
@@ -46,12 +50,40 @@ export async function rowsSink(
   if (output !== 'table' && !isScreen(output, terminal)) return undefined;
   const drawTable = await tableDrawer();
   const draw = (batch: Batch, width?: number) => {
-    const grid = gridOf(batch, options.zone);
+    const grid = gridOf(batch, options.zone, options.streams && options.columns);
     const { columns, rows } = (width && options.arrange?.(grid, width)) || grid;
     return drawTable(columns, rows, width ? { ...options, width } : {});
   };
+  if (options.streams) {
+    const { live } = options.streams;
+    if (terminal && live) return screenSink({ draw, preview: () => Batch.empty, scrolls: true });
+    return inPages((rows) => (terminal ? ERASE_LINE + draw(rows, process.stdout.columns || 80) : draw(rows)), live);
+  }
   if (terminal) return screenSink({ ...options, draw });
   return textSink(options.preview ? { show: (batch) => draw(batch) } : atEnd(draw));
+}
+
+/** Draws many rows at a time, so that they line up, and those of a live input whenever it pauses. */
+function inPages(draw: (rows: Batch) => string, live: boolean): Sink {
+  const stdout = new Stdout();
+  let [waiting, count]: [Batch[], number] = [[], 0];
+  const print = async () => {
+    const rows = Batch.concat(waiting);
+    [waiting, count] = [[], 0];
+    if (!rows.isEmpty) await stdout.write(draw(rows));
+  };
+  return {
+    async write(batch) {
+      waiting.push(batch);
+      count += batch.count;
+      if (count >= PAGE_ROWS) await print();
+    },
+    end: print,
+    async flush(confirming) {
+      if (live) await print();
+      await stdout.flush(confirming);
+    },
+  };
 }
 
 /** Draws all the rows at once, so that they line up. */
@@ -82,7 +114,7 @@ function gridOf(batch: Batch, zone: Zone | undefined, given?: readonly string[])
   return { columns, rows: records.map((record) => columns.map((column) => cell(record.get(column)))) };
 }
 
-async function csvView(terminal: boolean, { columns: emptyHeader, zone }: RowsOptions): Promise<View> {
+async function csvView(terminal: boolean, { columns: emptyHeader, zone, streams }: RowsOptions): Promise<View> {
   const { stringify } = await import('csv-stringify/sync');
   // A spreadsheet runs a cell that starts like a formula, in full-width signs too.
   const inert = (cell = '') =>
@@ -98,7 +130,7 @@ async function csvView(terminal: boolean, { columns: emptyHeader, zone }: RowsOp
   let header: readonly string[] | undefined;
   return {
     show(batch) {
-      const { columns, rows } = gridOf(batch, zone, header);
+      const { columns, rows } = gridOf(batch, zone, header ?? (streams && emptyHeader));
       const text = csv(header ? [...rows] : [columns, ...rows]);
       header = columns;
       return text;

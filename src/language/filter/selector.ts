@@ -38,6 +38,7 @@ export class Selector {
   private readonly cursor: Event;
   private search: { prefilter: SignSearch | undefined } | undefined;
   private timeless = 0;
+  private judged: { batch: Batch; verdicts: Uint8Array } | undefined;
 
   constructor(
     private readonly selection: Selection,
@@ -90,6 +91,14 @@ export class Selector {
       this.report.runaway(this.risky, 'is kept');
     });
     return verdicts;
+  }
+
+  /** Whether one event matches, for a caller that goes through the events of a batch itself. */
+  holdsFor(event: Event): boolean {
+    if (!this.isRisky) return this.accepts(event);
+    const { batch } = event.record;
+    if (this.judged?.batch !== batch) this.judged = { batch, verdicts: this.judge(batch) };
+    return this.judged.verdicts[event.number] !== MISS;
   }
 
   /** Says what explains a short answer. */

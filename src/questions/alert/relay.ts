@@ -1,17 +1,17 @@
 // Runs an alert in a pipeline. It is a sink for the log and a source of alerts, since it must speak when the log is silent.
 import { Alarm } from '../../base/alarm.ts';
+import { Trouble } from '../../base/errors.ts';
 import { Latest } from '../../base/latest.ts';
 import type { Report } from '../../base/report.ts';
 import type { Ending, Sink, Source } from '../../delivery/contracts.ts';
 import { StateFile } from '../../delivery/state-file.ts';
 import { Batch } from '../../records/batch.ts';
+import { confirmsUnlessMarked } from '../gathering.ts';
 import { type AlertOptions, AlertStage, type SavedAlert } from './stage.ts';
 
 const FORMAT = { name: 'alert', version: 1 };
 const TICK_MS = 200;
 const SAVE_MS = 5000;
-/** A source with marks sends its first at once. */
-const FIRST_MARK_MS = 5000;
 
 interface State {
   alert: SavedAlert;
@@ -39,11 +39,7 @@ export async function openAlert(options: AlertOptions, path: string | undefined,
   let ending: Ending | undefined;
   let savedAt = Date.now();
 
-  let decide!: (confirms: boolean) => void;
-  const confirms = new Promise<boolean>((resolve) => {
-    decide = resolve;
-    setTimeout(resolve, FIRST_MARK_MS, true).unref();
-  });
+  const { confirms, sawMark, sawNone } = confirmsUnlessMarked();
   const saves = new Latest<void>(async () => {
     [dirty, savedAt] = [false, Date.now()];
     await file?.save({ alert: stage.saved(), unconfirmed: [...unconfirmed] });
@@ -54,17 +50,18 @@ export async function openAlert(options: AlertOptions, path: string | undefined,
 
   const sink: Sink = {
     write(batch) {
-      decide(true);
+      sawNone();
       stage.push(batch);
       dirty = true;
     },
     async flush(confirming) {
       if (!confirming) return;
-      decide(false);
+      sawMark();
       if (file) await (dirty ? saves.offer() : saves.idle());
       else {
         const due = confirmed + unconfirmed.length;
         await changed.until(() => confirmed >= due || closed);
+        if (confirmed < due) throw new Trouble('an alert was not delivered, so no position is saved');
       }
     },
     bound() {
@@ -102,7 +99,7 @@ export async function openAlert(options: AlertOptions, path: string | undefined,
           sent += due.length;
           await emit(Batch.of(due));
         }
-        if (over) return decide(true);
+        if (over) return sawNone();
       }
     },
     progress: {

@@ -5,7 +5,7 @@ import { formatDuration } from '../../base/units.ts';
 import { Zone } from '../../base/zone.ts';
 import type { Stage } from '../../delivery/contracts.ts';
 import { spelledOut } from '../../language/filter/reading-back.ts';
-import { MISS, Selector } from '../../language/filter/selector.ts';
+import { Selector } from '../../language/filter/selector.ts';
 import type { Event } from '../../reading/event.ts';
 import { groupOf } from '../../reading/value/group.ts';
 import { Batch } from '../../records/batch.ts';
@@ -85,9 +85,8 @@ export class AlertStage implements Stage {
   /** Only counts. The changes come from `tick` and `end`. */
   push(batch: Batch): Batch {
     const wall = this.now();
-    const verdicts = this.question?.judge(batch);
     this.pushedAt = wall;
-    this.chosen.each(batch, (event) => this.take(event, verdicts?.[event.number] !== MISS, wall));
+    this.chosen.each(batch, (event) => this.take(event, this.question?.holdsFor(event) ?? true, wall));
     return Batch.empty;
   }
 

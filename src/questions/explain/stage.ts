@@ -1,7 +1,7 @@
 import { type Report, unheard } from '../../base/report.ts';
 import { plural } from '../../base/text.ts';
 import { Zone } from '../../base/zone.ts';
-import { MISS, Selector } from '../../language/filter/selector.ts';
+import { Selector } from '../../language/filter/selector.ts';
 import { type Expression, fieldsOf, nodesOf } from '../../language/filter/syntax.ts';
 import { Event, LOGGED } from '../../reading/event.ts';
 import { SPELLINGS } from '../../reading/formats/layer.ts';
@@ -73,9 +73,8 @@ export function explainStage(options: ExplainOptions, report: Report): ExplainSt
   return {
     push(batch) {
       take();
-      const verdicts = question?.judge(batch);
       chosen.each(batch, (event) => {
-        let matches = verdicts?.[event.number] !== MISS;
+        let matches = question?.holdsFor(event) ?? true;
         if (during) {
           const time = event.time();
           if (time === undefined) {

@@ -22,6 +22,8 @@ interface Band {
   histogram: Hdr.Histogram;
 }
 
+const NO_BANDS: readonly Band[] = [];
+
 /** Sums up finite numbers of any sign and size. Percentiles are by nearest rank, within 0.1%. */
 export class Distribution {
   count = 0;
@@ -32,7 +34,7 @@ export class Distribution {
   private lost = 0;
   private values: number[] | undefined = [];
   private zeros = 0;
-  private readonly bands: Band[] = [];
+  private bands: readonly Band[] = NO_BANDS;
   private sorted = 0;
 
   constructor(private readonly budget: Pick<Budget, 'bytes'> = { bytes: 0 }) {}
@@ -49,6 +51,8 @@ export class Distribution {
     if (value < this.min) this.min = value;
     if (value > this.max) this.max = value;
     if (!this.values) this.record(value);
+    // A list that is pushed to takes room for 17, and many groups never get a second value.
+    else if (this.count === 1) this.values = [value];
     else if (this.values.push(value) > EXACT) {
       for (const each of this.values) this.record(each);
       this.values = undefined;
@@ -95,7 +99,7 @@ export class Distribution {
       if (floor > magnitude) floor /= BAND_SIZE;
       const histogram = library().build({ bitBucketSize: 32, numberOfSignificantValueDigits: 3 });
       band = { sign, floor, scale: 2 ** PRECISION / floor, histogram };
-      this.bands.push(band);
+      this.bands = [...this.bands, band];
       this.budget.bytes += BAND_BYTES;
     }
     band.histogram.recordValue(Math.floor(magnitude * band.scale));

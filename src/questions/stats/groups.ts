@@ -3,9 +3,11 @@ import type { Report } from '../../base/report.ts';
 import { detached, plural } from '../../base/text.ts';
 import { formatSize } from '../../base/units.ts';
 import type { Zone } from '../../base/zone.ts';
+import type { Event } from '../../reading/event.ts';
 import { compareRanks, rankOf, sameness } from '../../reading/value/group.ts';
 import { Gauge } from '../../reading/value/sum.ts';
-import { type Fields, textOf } from '../../records/fields.ts';
+import { Batch } from '../../records/batch.ts';
+import { textOf } from '../../records/fields.ts';
 import type { Budget } from './budget.ts';
 import { Distinct, EXACT_DISTINCT } from './distinct.ts';
 import { Distribution } from './distribution.ts';
@@ -22,30 +24,45 @@ export interface GroupOptions {
   maxGroups: number;
   maxMemory: number;
   zone?: Zone;
+  /** Adds `matching` and `rate`: how many records of a group pass this test, and what share of it that is. */
+  rate?: ((event: Event) => boolean) | undefined;
+  /** Adds each figure of an earlier period, and the `change` in the count. */
+  compared?: boolean | undefined;
 }
 
 interface Group {
   /** The JSON of each `by` field, a line each. Of several spellings it is the shortest. */
   key: string;
   count: number;
+  matching: number;
+  /** The same group in the earlier period. */
+  before: Group | undefined;
   distributions: readonly Distribution[];
   distincts: readonly Distinct[];
 }
 
-const GROUP_BYTES = 160;
-const FIGURE_BYTES = 240;
+/** These allow for the group's row in the answer. */
+const GROUP_BYTES = 220;
+const FIGURE_BYTES = 360;
+const ROWS_AT_ONCE = 500;
 const NONE: readonly never[] = [];
 
 /** The keys of a row, but for a window's `time`. */
-export function columnsOf(options: Pick<GroupOptions, 'by' | 'of' | 'distinct' | 'percentiles'>): string[] {
-  const figures = ['sum', 'min', 'max', 'mean', ...options.percentiles.map((percent) => `p${percent}`)];
-  return [
-    ...options.by,
+export function columnsOf(options: Figures): string[] {
+  const ofEach = ['sum', 'min', 'max', 'mean', ...options.percentiles.map((percent) => `p${percent}`)];
+  const figures = [
     'count',
-    ...options.of.flatMap((field) => figures.map((figure) => `${field}_${figure}`)),
+    ...(options.rate ? ['matching', 'rate'] : []),
+    ...options.of.flatMap((field) => ofEach.map((figure) => `${field}_${figure}`)),
     ...options.distinct.map((field) => `${field}_distinct`),
   ];
+  if (!options.compared) return [...options.by, ...figures];
+  return [...options.by, ...figures.flatMap((name) => [name, `${name}_before`]).toSpliced(2, 0, 'change')];
 }
+
+type Figures = Pick<GroupOptions, 'by' | 'of' | 'distinct' | 'percentiles' | 'compared'> & { rate?: unknown };
+
+const share = (part: number, whole: number) => (whole === 0 ? 'null' : String(Number((part / whole).toPrecision(6))));
 
 /** The groups of one window, or of the whole input. */
 export class Groups implements Budget {
@@ -77,9 +94,11 @@ export class Grouper {
       ...percentiles.map((percent) => (values: Distribution) => values.percentile(percent)),
     ];
     this.gauges = of.map((field) => new Gauge(field, report, options.zone));
-    this.cells = [
-      ...by.map((_, at) => (group: Group) => (by.length === 1 ? group.key : group.key.split('\n')[at]!)),
+    const cells: ((group: Group) => string)[] = [
       (group) => String(group.count),
+      ...(options.rate
+        ? [(group: Group) => String(group.matching), (group: Group) => share(group.matching, group.count)]
+        : []),
       ...of.flatMap((_, at) =>
         figures.map((figure, kind) => (group: Group) => {
           const values = group.distributions[at]!;
@@ -95,13 +114,21 @@ export class Grouper {
         return String(count);
       }),
     ];
+    const empty = this.newGroup(new Groups(), '');
+    const withEarlier = cells
+      .flatMap((cell) => [cell, ({ before = empty }: Group) => cell(before)])
+      .toSpliced(2, 0, ({ count, before = empty }) => share(count - before.count, before.count));
+    this.cells = [
+      ...by.map((_, at) => (group: Group) => (by.length === 1 ? group.key : group.key.split('\n')[at]!)),
+      ...(options.compared ? withEarlier : cells),
+    ];
     const columns = columnsOf(options);
     const taken = [...reserved, ...columns.slice(by.length)];
     this.names = columns.map((name, at) => JSON.stringify(at < by.length && taken.includes(name) ? `_${name}` : name));
   }
 
-  add(groups: Groups, fields: Fields): void {
-    const { by, distinct } = this.options;
+  add(groups: Groups, fields: Event, earlier = false): void {
+    const { by, distinct, rate } = this.options;
     const { gauges } = this;
     const before = groups.bytes;
     let written = '';
@@ -113,9 +140,11 @@ export class Grouper {
       written = at === 0 ? json : `${written}\n${json}`;
       key = alike ? written : at === 0 ? same : `${key}\n${same}`;
     }
-    const group = groups.byKey.get(key) ?? this.admit(groups, key, written);
+    let group = groups.byKey.get(key) ?? this.admit(groups, key, written);
     if (written.length < group.key.length && group !== groups.overflow) group.key = detached(written);
+    if (earlier) group = group.before ??= this.newGroup(groups, '');
     group.count++;
+    if (rate?.(fields)) group.matching++;
     for (let at = 0; at < gauges.length; at++) {
       const number = gauges[at]!.read(fields.text(gauges[at]!.field));
       if (!Number.isNaN(number)) group.distributions[at]!.add(number);
@@ -143,6 +172,27 @@ export class Grouper {
 
   /** The rows in order, as JSON. `lead` is put before their first key. */
   rows(groups: Groups, lead = '', most = Number.POSITIVE_INFINITY): string[] {
+    return this.ordered(groups, most).map((group) => this.rowOf(group, lead));
+  }
+
+  /** All the rows, made a few at a time so that their texts are never all in memory beside their bytes. */
+  batch(groups: Groups, lead = ''): Batch {
+    const ordered = this.ordered(groups, Number.POSITIVE_INFINITY);
+    const parts: Batch[] = [];
+    for (let from = 0; from < ordered.length; from += ROWS_AT_ONCE)
+      parts.push(Batch.of(ordered.slice(from, from + ROWS_AT_ONCE).map((group) => this.rowOf(group, lead))));
+    return Batch.concat(parts);
+  }
+
+  finish(): void {
+    for (const gauge of this.gauges) gauge.finish();
+  }
+
+  private rowOf(group: Group, lead: string): string {
+    return `{${lead}${this.cells.map((cell, at) => `${this.names[at]}:${cell(group)}`).join()}}`;
+  }
+
+  private ordered(groups: Groups, most: number): Group[] {
     const { by, sort, top = Number.POSITIVE_INFINITY } = this.options;
     const all = [...groups.byKey.values(), ...(groups.overflow ? [groups.overflow] : [])];
     if (all.length === 0 && by.length === 0) all.push(this.newGroup(new Groups(), ''));
@@ -152,11 +202,7 @@ export class Grouper {
       .map((group) => ({ group, rank: rankOf(sort, textOf(this.cells[column]!(group))) }))
       .sort((a, b) => compareRanks(a.rank, b.rank, direction) || (a.group.key < b.group.key ? -1 : 1))
       .slice(0, Math.min(top, most))
-      .map(({ group }) => `{${lead}${this.cells.map((cell, at) => `${this.names[at]}:${cell(group)}`).join()}}`);
-  }
-
-  finish(): void {
-    for (const gauge of this.gauges) gauge.finish();
+      .map(({ group }) => group);
   }
 
   private admit(groups: Groups, key: string, written: string): Group {
@@ -186,6 +232,8 @@ export class Grouper {
     return {
       key,
       count: 0,
+      matching: 0,
+      before: undefined,
       distributions: of.length > 0 ? of.map(() => new Distribution(groups)) : NONE,
       distincts: distinct.length > 0 ? distinct.map(() => new Distinct(groups)) : NONE,
     };

@@ -2,17 +2,24 @@ import type { Report } from '../../base/report.ts';
 import { plural } from '../../base/text.ts';
 import { MiB, type Period } from '../../base/units.ts';
 import { Zone } from '../../base/zone.ts';
+import { Selector } from '../../language/filter/selector.ts';
+import { type Expression, fieldsOf } from '../../language/filter/syntax.ts';
 import { ZoneWatch } from '../../reading/time/zone-watch.ts';
 import { Batch } from '../../records/batch.ts';
 import { type ChoiceOptions, ChosenEvents } from '../chosen-events.ts';
 import { type Summary, wholeInputHold } from '../summary.ts';
+import { type Comparison, comparedStage } from './comparison.ts';
 import { Grouper, type GroupOptions, Groups } from './groups.ts';
 import { Windows } from './windows/windows.ts';
 
 /** Every option may be left out. With none, the answer is one `count`. */
 export type StatsOptions = { [Key in keyof Settings]?: Settings[Key] | undefined } & ChoiceOptions;
 
-interface Settings extends Omit<GroupOptions, 'zone'> {
+interface Settings extends Omit<GroupOptions, 'zone' | 'rate' | 'compared'> {
+  /** Adds `matching` and `rate`: how many records of each row match this filter, and what share of them that is. */
+  rate: Expression;
+  /** The `selector` must let the events of both periods through. */
+  comparison: Comparison;
   /** Adds `time`, the start of each window, to the rows. */
   window: Period;
   /** Lets `tick` close windows. Without it, all come out at the end, exact whatever the order of the input. */
@@ -27,9 +34,13 @@ export const STATS_DEFAULTS = { percentiles: [50, 90, 95, 99], maxGroups: 1_000_
 export function statsStage(options: StatsOptions, report: Report): Summary {
   const { by = [], of = [], distinct = [], sort = 'count', top, window, zone = Zone.local } = options;
   const { percentiles, maxGroups, maxMemory } = STATS_DEFAULTS;
+  const { rate: expression, comparison } = options;
+  const rated = expression && new Selector({ zone, ...options.parsing, expression }, report);
   const grouper = new Grouper(
     {
       ...{ by, of, distinct, sort, top, zone },
+      rate: rated && ((event) => rated.holdsFor(event)),
+      compared: comparison !== undefined,
       percentiles: options.percentiles ?? percentiles,
       maxGroups: options.maxGroups ?? maxGroups,
       maxMemory: options.maxMemory ?? maxMemory,
@@ -37,7 +48,12 @@ export function statsStage(options: StatsOptions, report: Report): Summary {
     report,
     window ? ['time'] : [],
   );
-  const chosen = new ChosenEvents(options, [...by, ...of, ...distinct], report);
+  const chosen = new ChosenEvents(
+    options,
+    [...by, ...of, ...distinct, ...(expression ? fieldsOf(expression) : [])],
+    report,
+  );
+  if (comparison) return comparedStage({ ...comparison, window, zone }, chosen, grouper, report);
   if (!window) return totalStage(chosen, grouper);
   const { live = false, lateness, now = Date.now } = options;
   return windowStage(chosen, grouper, new Windows({ window, zone, live, lateness, now }, grouper, report), report);
@@ -62,7 +78,7 @@ function totalStage(chosen: ChosenEvents, grouper: Grouper): Summary {
       drop();
       chosen.finish();
       grouper.finish();
-      return Batch.of(grouper.rows(groups));
+      return grouper.batch(groups);
     },
   };
 }

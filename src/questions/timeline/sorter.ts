@@ -3,6 +3,8 @@ import { Batch } from '../../records/batch.ts';
 
 /** Past this many bytes, the earliest half goes out whether or not it is due. */
 export const MAX_HELD = 64 * MiB;
+/** The time of the events with none at the start of a file. */
+export const BEFORE_ALL = -Number.MAX_VALUE;
 const LEAST_SORTED = 2 * MiB;
 const BATCH_RECORDS = 2000;
 /** What an entry takes beside its text. */
@@ -12,7 +14,7 @@ interface Entry {
   time: number;
   /** Settles ties between files. */
   rank: number;
-  /** The record and its newline, as latin1. */
+  /** The record, as latin1. */
   line: string;
 }
 
@@ -47,10 +49,10 @@ export class Sorter {
     for (let from = 0; from < count; from += BATCH_RECORDS) {
       let text = '';
       for (const { time, line } of sorted.slice(from, Math.min(count, from + BATCH_RECORDS))) {
-        if (time < this.latest && Number.isFinite(time)) this.late++;
+        if (time < this.latest && time !== BEFORE_ALL) this.late++;
         this.latest = Math.max(this.latest, time);
         this.held -= line.length + OVERHEAD;
-        text += line;
+        text += `${line}\n`;
       }
       yield new Batch(Buffer.from(text, 'latin1'));
     }

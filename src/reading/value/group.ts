@@ -27,19 +27,25 @@ export function groupOf(fields: Fields, by: readonly string[]): string {
 }
 
 /** A value's place in a list: a number if it has a size, else its text, or null if it is absent. */
-export type Rank = number | string | null;
+export type Rank = number | bigint | string | null;
+
+const UTC_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d+Z$/;
 
 /** Levels go by severity, and numbers, durations, sizes and IPv4 addresses by size. An event's time is in order as text. */
 export function rankOf(field: string, text: string | undefined): Rank {
   if (text === undefined) return null;
-  const level = field === 'level' ? severity(text) : undefined;
-  return level ?? toNumber(text) ?? parseQuantity(text)?.[0] ?? addressNumber(text) ?? text;
+  // Without its Z, a time in milliseconds comes before the finer ones within it.
+  if (UTC_TIME.test(text)) return text.slice(0, -1);
+  const number = (field === 'level' ? severity(text) : undefined) ?? toNumber(text);
+  if (number !== undefined) return !Number.isSafeInteger(number) && /^-?\d+$/.test(text) ? BigInt(text) : number;
+  const size = parseQuantity(text)?.[0] ?? addressNumber(text);
+  return size !== undefined && Number.isFinite(size) ? size : text;
 }
 
 /** Rising for a direction of 1, with numbers before text. Null is last whatever the direction. */
 export function compareRanks(a: Rank, b: Rank, direction: 1 | -1 = 1): number {
   if (a === b) return 0;
   if (a === null || b === null) return a === null ? 1 : -1;
-  if (typeof a !== typeof b) return (typeof a === 'number' ? -1 : 1) * direction;
-  return (a < b ? -1 : 1) * direction;
+  if ((typeof a === 'string') !== (typeof b === 'string')) return typeof a === 'string' ? direction : -direction;
+  return a < b ? -direction : a > b ? direction : 0;
 }

@@ -49,11 +49,33 @@ describe.concurrent('timeline', () => {
     });
   });
 
+  test('takes more files than it may have open', async ({ box, expect }) => {
+    for (let file = 0; file < 150; file++)
+      box.write(
+        `${file}.log`,
+        [0, 1].map((at) => `${iso(150 * at + file)} INFO x`),
+      );
+    const { records } = await box.sh('ulimit -n 64; logkit timeline *.log');
+    expect(records.map(({ time }) => time)).toEqual(Array.from({ length: 300 }, (_, at) => iso(at)));
+  });
+
+  test('shows every time on one clock, and the file of a record that came from another', async ({ box, expect }) => {
+    box.write('ny.log', ['2026-01-01 05:00:00,000 INFO [main] a.B - first']);
+    box.write('b.json', ['{"ts":1767261601,"msg":"second","n":1}', '{"msg":"third"}']);
+    const line = 'logkit parse --tz -05:00 ny.log > ny.json; logkit timeline --output text --tz +01:00 ny.json b.json';
+    expect((await box.sh(line)).stdout.split('\n')).toEqual([
+      'ny.json 2026-01-01T11:00:00.000+01:00 INFO  first thread=main logger=a.B',
+      'b.json  2026-01-01T11:00:01.000+01:00 second n=1',
+      'b.json                                third',
+      '',
+    ]);
+  });
+
   test('names the file on each line of text, in one column', async ({ box, expect }) => {
     box.write('支付/a.log', [`${iso(1)} WARN b`, `${iso(2)} INFO c`]);
     box.write('x/a.log', [`${iso(0)} ERROR a`]);
     expect((await box.sh("logkit timeline --output text --where 'level>=WARN' */a.log")).stdout).toBe(
-      `x/a.log    ${iso(0)} ERROR a\n支付/a.log ${iso(1)} WARN b\n`,
+      `x/a.log    ${iso(0)} ERROR a\n支付/a.log ${iso(1)} WARN  b\n`,
     );
   });
 });

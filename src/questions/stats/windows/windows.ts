@@ -3,8 +3,8 @@ import { detached, plural } from '../../../base/text.ts';
 import { DURATION_UNITS, formatDuration, type Period } from '../../../base/units.ts';
 import type { Zone } from '../../../base/zone.ts';
 import type { End, Hold, Tick } from '../../../delivery/contracts.ts';
+import type { Event } from '../../../reading/event.ts';
 import { startOfPeriod } from '../../../reading/time/instants.ts';
-import type { Fields } from '../../../records/fields.ts';
 import { offsetOf, streamOf } from '../../../records/id.ts';
 import { type Grouper, Groups } from '../groups.ts';
 import { EventClock } from './event-clock.ts';
@@ -74,7 +74,7 @@ export class Windows {
   }
 
   /** False if the record is too late. */
-  add(time: number, fields: Fields): boolean {
+  add(time: number, fields: Event): boolean {
     const { clock, recent, options } = this;
     if (time !== recent.time) {
       recent.time = time;
