@@ -1,5 +1,5 @@
 #!/bin/sh
-# Shows the main job on sample logs, in a folder that it removes afterwards: demo.sh [kafka]
+# Ships sample logs and investigates an incident, in a folder that it removes afterwards: demo.sh [kafka]
 set -eu
 root=$(cd "$(dirname "$0")/.." && pwd)
 PATH="$root/bin:$PATH"
@@ -32,4 +32,16 @@ if [ "${1-}" != kafka ]; then
   show "logkit store list --output table"
   show "logkit query --source payments | logkit stats --by level --of cost --percentiles 50,99 --output table"
   show "logkit query --source payments --limit 1 --output text 'level=ERROR timeout'"
+fi
+
+if [ "${1-}" != kafka ]; then
+  export TZ=UTC
+  node "$root/scripts/incident.js" .
+  printf '\nAn incident: payments failed for some minutes. When, what had the failures in common, and what came first?\n'
+  show "logkit stats --rate 'status>=500' --window 5m --output table gateway.log*"
+  show "logkit explain 'status>=500' --output table gateway.log*"
+  show "logkit timeline --log-tz payments.log=Asia/Tokyo --until '2026-03-02 10:05:05' --where 'level>=WARN or status=502' --output text gateway.log* payments.log"
+  printf '\nWhich payments never settled, and what would have told us?\n'
+  show "logkit sessions --by order --start began --end settled --where 'order=*' payments.log | logkit stats --by complete --output table"
+  show "logkit alert 'status>=500' --above 20% --window 1m --by upstream gateway.log* | logkit select time message --output table"
 fi

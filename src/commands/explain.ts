@@ -57,7 +57,7 @@ and takes a path without its query string. The absence of a field, fields that o
 messages that only they have, come behind the other rows.`,
     Limits: `
 It reads the input once, and weighs ${MAX_FIELDS} fields of an even sample of each side: at most ${SAMPLE_SIZE.toLocaleString('en-US')} records
-or ${formatSize(SAMPLE_BYTES)}. Up to that size the figures are exact. Beyond it a share is within about 0.005 of the true one.`,
+or ${formatSize(SAMPLE_BYTES)}. Up to that size the figures are exact. Beyond it a share is within about 0.01 of the true one.`,
     Delivery: 'Behind a source with --state, the position is saved once the answer is written.',
   },
   async build(call) {

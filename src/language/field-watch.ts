@@ -8,6 +8,8 @@ import type { Batch } from '../records/batch.ts';
 const MAX_NAMES = 500;
 /** So many records of each batch are searched for names to suggest, and for two fields of one name. */
 const SAMPLED = 10;
+/** After so many records of a file have been, only one in this many is. */
+const [SAMPLED_AT_FIRST, SAMPLED_LATER] = [200, 21];
 const FILES_NAMED = 5;
 
 /** What a watch has learnt, as data that one thread can hand to another. */
@@ -23,6 +25,7 @@ export class FieldWatch {
   private readonly fields: string[];
   private file: string | undefined;
   private unseen: string[];
+  private samples = 0;
 
   constructor(
     fields: readonly string[],
@@ -93,9 +96,11 @@ export class FieldWatch {
     const file = event.record.batch.provenance?.file ?? '';
     if (file !== this.file) {
       this.file = file;
+      this.samples = 0;
       this.unseen = unseen.get(file) ?? this.fields;
       unseen.set(file, this.unseen);
     }
+    if (++this.samples > SAMPLED_AT_FIRST && this.samples % SAMPLED_LATER !== 0 && this.isSatisfied) return;
     if (!this.isSatisfied && names.size < MAX_NAMES) for (const key of event.keys()) names.add(detached(key));
     for (const field of this.fields) {
       const own = Object.hasOwn(SPELLINGS, field) || field === 'msg' ? undefined : event.record.text(field);

@@ -2,6 +2,8 @@ import { MiB } from '../../base/units.ts';
 import type { LogRecord } from '../../reading/event.ts';
 
 export const SAMPLE_SIZE = 50_000;
+/** The other records only give shares to compare with, so once those cannot be exact, fewer will do. */
+export const BASELINE_SIZE = 20_000;
 export const SAMPLE_BYTES = 48 * MiB;
 
 export interface Sampled {
@@ -20,7 +22,10 @@ export class Sample {
   private bytes = 0;
   private state = 0x2545f491;
 
-  constructor(private size = SAMPLE_SIZE) {}
+  private size = SAMPLE_SIZE;
+
+  /** It keeps up to `SAMPLE_SIZE` records whole, and `partSize` of more than that. */
+  constructor(private readonly partSize = SAMPLE_SIZE) {}
 
   get isWhole(): boolean {
     return this.records.length === this.total;
@@ -35,7 +40,7 @@ export class Sample {
     this.bytes += line.length - (records[place]?.line.length ?? 0);
     records[place] = { order, line, file: batch.provenance?.file };
     // Leaving out a member at random keeps the rest an even sample.
-    while (this.bytes > SAMPLE_BYTES && records.length > 1) {
+    while (records.length > 1 && (this.bytes > SAMPLE_BYTES || (!this.isWhole && records.length > this.partSize))) {
       const out = this.below(records.length);
       this.bytes -= records[out]!.line.length;
       records[out] = records.at(-1)!;

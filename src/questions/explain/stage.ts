@@ -12,7 +12,7 @@ import { type ChoiceOptions, ChosenEvents } from '../chosen-events.ts';
 import { type Summary, wholeInputHold } from '../summary.ts';
 import { columnsOf, MAX_FIELDS } from './columns.ts';
 import { rankedTraits } from './ranking.ts';
-import { Sample } from './sample.ts';
+import { BASELINE_SIZE, Sample } from './sample.ts';
 import type { Trait } from './traits.ts';
 import { filterFor, valueIn } from './wording.ts';
 
@@ -39,7 +39,7 @@ export function explainStage(options: ExplainOptions, report: Report): ExplainSt
   const parsing = { zone: options.zone ?? Zone.local, ...options.parsing };
   const question = expression && new Selector({ ...parsing, expression, asked: true }, report);
   const chosen = new ChosenEvents(options, fields, report);
-  const [matching, rest] = [new Sample(), new Sample()];
+  const [matching, rest] = [new Sample(), new Sample(BASELINE_SIZE)];
   const { take, drop, holds } = wholeInputHold();
   let [order, timeless] = [0, 0];
 
