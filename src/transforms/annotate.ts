@@ -106,7 +106,7 @@ export class AnnotateStage implements Stage {
 
   private rewrite(record: LogRecord): string {
     const { edits, preserve, ownFields } = this.annotation;
-    if (this.onlyDrops) return this.eraser.erase(String(record), this.onlyDrops, this.made);
+    if (this.onlyDrops) return this.eraser.erase(String(record), this.onlyDrops, this.made, { event: this.cursor });
     let draft = new Draft(record);
     const json = (name: string) => draft.get(name) ?? this.cursor.json(name);
     const text = (name: string) => {

@@ -120,7 +120,7 @@ export class MapStage implements Stage {
       if (id !== undefined && (result['@id'] ?? id) === id)
         draft.replace('@id', results.length > 1 ? JSON.stringify(`${id}.${index + 1}`) : record.json('@id')!);
       const gone = deleted.filter((name) => draft.get(name) === undefined);
-      return this.eraser.erase(draft.toString(), gone, made, { source: record.toString() });
+      return this.eraser.erase(draft.toString(), gone, made, { event: this.event });
     });
   }
 

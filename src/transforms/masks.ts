@@ -58,5 +58,5 @@ export function hashStage(fields: readonly string[], hashKey: string, report: Re
   const eraser = new FieldEraser({ zone: Zone.local });
   const hash = (text: string) => (/^(?:hash_[a-p]{20})?$/.test(text) ? text : hashOf(hashKey, 'hash', text));
   const none = new Set<string>();
-  return hidingStage(fields, report, (record) => eraser.erase(record, fields, none, { change: hash }));
+  return hidingStage(fields, report, (record, event) => eraser.erase(record, fields, none, { change: hash, event }));
 }

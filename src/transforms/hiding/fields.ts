@@ -1,7 +1,7 @@
 // A field is in a record under its name, under `_name`, and in the text that it was read from.
 import { unheard } from '../../base/report.ts';
 import { Event } from '../../reading/event.ts';
-import { SPELLINGS } from '../../reading/formats/layer.ts';
+import { type Layer, SPELLINGS } from '../../reading/formats/layer.ts';
 import type { ParseOptions } from '../../reading/formats/line-parser.ts';
 import { Batch } from '../../records/batch.ts';
 import type { Draft } from '../../records/draft.ts';
@@ -43,13 +43,13 @@ export function valuesOf(event: Event, name: string): Value[] {
   const values: Value[] = [];
   const add = (json: string | undefined, placed = false) => json !== undefined && values.push({ json, placed });
   if (name === 'message') add(JSON.stringify(event.logged()));
-  for (const source of name === 'message' ? [record] : [record, ...event.layers()]) {
-    const placed = 'format' in source && source.format !== 'json' && source.format !== 'kv';
-    for (let key = name, json = source.json(key); json !== undefined || key === name; json = source.json(key)) {
-      add(json, placed);
-      key = `_${key}`;
-    }
-  }
+  const addAll = (source: Pick<Layer, 'json'>, placed: boolean) => {
+    add(source.json(name), placed);
+    for (let key = `_${name}`; add(source.json(key), placed); ) key = `_${key}`;
+  };
+  addAll(record, false);
+  if (name !== 'message')
+    for (const layer of event.layers()) addAll(layer, layer.format !== 'json' && layer.format !== 'kv');
   return values;
 }
 
@@ -64,8 +64,8 @@ interface Place {
 export interface Options {
   /** The values give way to what this returns. Without it they are dropped. */
   change?: ((text: string) => string) | undefined;
-  /** The record as it was, if the fields have already been taken from it. */
-  source?: string;
+  /** An event on the record, or on what it was before the fields were taken from it. */
+  event?: Event;
 }
 
 /** What is to go from one record. */
@@ -84,6 +84,14 @@ function nameOf(key: string, names: Erasure['names']): string | undefined {
   return undefined;
 }
 
+/** False only if there is surely nothing to erase. */
+function mayHave(record: string, { names, inText }: Erasure): boolean {
+  if (!inText.isEmpty || names.size > MANY_NAMES || /\\u|%/.test(record)) return true;
+  return [...names.keys()].some(
+    (name) => /[^\w.@-]/.test(name) || record.includes(name.slice(name.lastIndexOf('.') + 1)),
+  );
+}
+
 /** Drops fields from a whole record, or changes them there: every value of those names, and the copies of those. */
 export class FieldEraser {
   private readonly event: Event;
@@ -95,13 +103,13 @@ export class FieldEraser {
   /** Takes and gives a record's JSON. The top-level fields that are `spared` are left as they are. */
   erase(record: string, names: readonly string[], spared: ReadonlySet<string>, options: Options = {}): string {
     if (names.length === 0) return record;
-    const { change, source = record } = options;
+    const { change, event = this.read(record) } = options;
     const erasure: Erasure = { names: new Map(), spared, change, inText: new Copies(), elsewhere: new Copies() };
-    const event = this.read(source);
     const raw = event.record.json('_message');
     const isPlaced = this.learn(event, names, erasure);
     const others = isPlaced ? event.keys().filter((key) => nameOf(key, erasure.names) === undefined) : [];
     if (raw) this.learn(this.read(`{"message":${raw}}`), names, erasure);
+    if (!mayHave(record, erasure)) return record;
     const erased = this.rewrite(record, erasure);
     if (!isPlaced) return erased;
     // If the line cannot be read without the value, its other fields are written out first, as `parse` would.

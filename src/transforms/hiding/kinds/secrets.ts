@@ -23,6 +23,8 @@ const NAMED = new RegExp(
   String.raw`(${NAME})(?:${AFTER_NAME}|((?<=<[\w:.-]{1,64})(?: [^<>]{0,200})?(?<!/)>))|identified (?:with \w{1,40} )?by (?:values |password )?`,
   'gi',
 );
+/** In a shell's environment, and in the log of sudo. */
+const WORKING_FOLDER = /(?<=^|\s|OLD)PWD=\//y;
 const SCHEME = /(?:Bearer|Basic|Token|Negotiate|NTLM|ApiKey) +/iy;
 /** These headers have several secret parts, up to the end of the line. */
 const LISTING_HEADER = /(?:[\w.-]{1,100}=|(?:Digest|OAuth|AWS4-[\w-]{1,30}) )[^\n\r]*/y;
@@ -37,6 +39,7 @@ function findNamed(text: string, found: Found): void {
   NAMED.lastIndex = 0;
   for (let match = NAMED.exec(text); match; match = NAMED.exec(text)) {
     const at = NAMED.lastIndex;
+    if (stickyEnd(WORKING_FOLDER, text, match.index)) continue;
     const isHeader = /^(?:cookie|authorization):/i.test(match[0]);
     let [start, end] = [at, stickyEnd(match[2] ? ELEMENT : LISTING_HEADER, match[2] || isHeader ? text : '', at)];
     if (end === undefined) {
