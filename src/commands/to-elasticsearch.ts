@@ -48,7 +48,7 @@ The _id comes from @id and message, so a record that is sent again adds no docum
 for good, such as one that does not fit the mapping, goes to the dead-letter file with the reason.
 
 The server takes a dot in a key for a nested field, so app and app.name cannot both be values. --replace-dots _ avoids
-that.`,
+that. A key that the server keeps for itself, such as _id or _source, gets another underscore in front.`,
   args: [FILES],
   flags: {
     url: list('URL,...', 'the nodes; the next is tried when one fails', nonEmpty, {
@@ -89,9 +89,14 @@ request that is too large (413) is halved, and only a document that is too large
 At least once, and one document for each event that has an @id. An _id is unique only within an index, so a repeat
 can still land beside its original after a rollover, or in a dated index if the event has no time of its own.
 
-Each document is judged alone. Those turned away by a busy or blocked cluster are retried, as is an outage: without
+Each document is judged alone. Those turned away by a busy or full cluster are retried, as is an outage: without
 end, or for 30 seconds if the input is known to end; --retry-for changes both. A refused login, certificate or index
-ends the command if nothing has been stored yet.`,
+ends the command if nothing has been stored yet.
+
+A closed or write-blocked index is waited for as long as nothing else could be sent. While other indices take records,
+its own are set aside after 20 seconds. In a dated index, events over a day old are set aside after 2 seconds then, and
+after 20 in any case. A record that an ingest pipeline fails on, or that lands in a failure store, is set aside at once.
+So is, after 5 seconds, one that meets an internal error while its index takes others.`,
   },
   async build({ args, flags, report }) {
     const urls = flags.url.map(parseUrl);

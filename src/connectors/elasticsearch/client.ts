@@ -23,11 +23,15 @@ export interface Problem {
   type?: string;
   reason?: string;
   caused_by?: Problem;
+  /** An ingest pipeline names the processor that failed. */
+  header?: { processor_type?: unknown };
 }
 
 export interface Verdict {
   status: number;
   error?: Problem | string | undefined;
+  /** `used` if a data stream refused the document, and kept it apart. */
+  failure_store?: string;
 }
 
 export interface Reply extends Verdict {
@@ -54,7 +58,7 @@ export class BulkClient {
   async post(lines: Buffer): Promise<Reply> {
     const { authorization, tls, pipeline, compress, timeout } = this.options;
     const target = new URL(`${this.url.href.replace(/\/*$/, '')}/_bulk`);
-    target.searchParams.set('filter_path', 'error,items.*.status,items.*.error');
+    target.searchParams.set('filter_path', 'error,items.*.status,items.*.error,items.*.failure_store');
     if (pipeline) target.searchParams.set('pipeline', pipeline);
     const body = compress ? await promisify(gzip)(lines, { level: 3 }) : lines;
     const headers = {

@@ -12,6 +12,11 @@ import type { Fields } from '../../records/fields.ts';
 const MAX_ID_BYTES = 512;
 const ZONED_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[+-]\d\d:\d\d)$/;
 const JSON_STRING = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?/g;
+/** The server's own fields, which it refuses inside a document. */
+const RESERVED =
+  '_(?:id|index|source|type|version|routing|seq_no|primary_term|field_names|ignored|ignored_source|doc_count|tier|size|tsid|ts_routing_hash|nested_path|feature|index_mode|inference_fields|data_stream_timestamp|parent|uid|all)';
+const MAY_BE_RESERVED = new RegExp(`"${RESERVED}[".]`);
+const IS_RESERVED = new RegExp(`^${RESERVED}(?:$|\\.)`);
 
 export const INDEX_RULE =
   'an index name has up to 255 bytes, no capitals, spaces or any of \\/*?"<>|,#: and does not start with - _ or +';
@@ -31,6 +36,9 @@ export interface Document {
   readonly lines: Buffer;
   /** The record as it came, for the dead-letter file. */
   readonly record: Buffer;
+  readonly index: string;
+  /** Its `@timestamp`. */
+  readonly time: string;
 }
 
 /** Decides each record's index, `_id` and source. */
@@ -58,7 +66,7 @@ export class DocumentMaker {
         continue;
       }
       const lines = Buffer.from(`${JSON.stringify(action)}\n${this.source(cursor.record, time)}\n`);
-      documents.push({ lines, record });
+      documents.push({ lines, record, index: action.create._index, time });
     }
     return documents;
   }
@@ -69,7 +77,7 @@ export class DocumentMaker {
   }
 
   /** A text says why there is none. */
-  private action(time: string): object | string {
+  private action(time: string): { create: { _index: string; _id: string } } | string {
     const { cursor } = this;
     const { index, id, zone } = this.options;
     const fields: Fields = {
@@ -94,7 +102,7 @@ export class DocumentMaker {
 
   private source(record: LogRecord, time: string): string {
     const { replaceDots } = this.options;
-    const json = stamped(record, JSON.stringify(time));
+    const json = withoutReservedNames(stamped(record, JSON.stringify(time)));
     if (replaceDots === undefined) return json;
     return json.replace(JSON_STRING, (whole, key: string, colon?: string) =>
       colon ? JSON.stringify((JSON.parse(key) as string).split('.').join(replaceDots)) + colon : whole,
@@ -107,4 +115,12 @@ function stamped(record: LogRecord, time: string): string {
   const json = record.toString();
   if (record.find('@timestamp') < 0) return `{"@timestamp":${time}${record.fieldCount > 0 ? ',' : ''}${json.slice(1)}`;
   return ZONED_TIME.test(record.text('@timestamp') ?? '') ? json : new Draft(record).add('@timestamp', time).toString();
+}
+
+/** `parse` makes such names, as `_id` for a second `id`. They get another underscore. */
+function withoutReservedNames(json: string): string {
+  if (!MAY_BE_RESERVED.test(json)) return json;
+  const draft = Draft.of(json);
+  for (const name of draft.names()) if (IS_RESERVED.test(name)) draft.rename(name, `_${name}`);
+  return draft.toString();
 }

@@ -7,17 +7,13 @@ import { type Answer, DELIVERED, type Limits, type Retry, type Sender } from '..
 import type { Batch } from '../../records/batch.ts';
 import { BulkClient, type ClientOptions, describe, type Reply, type Verdict } from './client.ts';
 import { type Document, DocumentMaker, type DocumentOptions, INDEX_RULE, isIndexName } from './documents.ts';
+import { blamesAll, blamesARecord, causeOf, isBusy, Patience } from './refusals.ts';
 
 const MAX_DOCUMENTS = 10_000;
 const SMALL_REQUEST = 256 * KiB;
-/** Refusals that look final, but that an operator will lift: a full disk, a closed index, too many shards. */
-const PASSING = /^\d+ (cluster_block_exception|index_closed_exception|validation_exception: .*shards open)/;
-/** Refusals that are about the index or the pipeline, whatever the document. */
-const NOT_THE_DOCUMENT = /^(401|403|404)|^\d+ invalid_index_name_exception|no write index/;
-const NO_PIPELINE = /^400 illegal_argument_exception: pipeline with id \[.*\] does not exist/;
 
 const isStored = ({ status }: Verdict) => status === 200 || status === 201 || status === 409;
-const isBusy = (status: number) => status === 408 || status === 429 || status >= 500;
+const isTime = (field: string) => field === 'time' || field === '@timestamp';
 
 export interface ElasticsearchOptions extends ClientOptions, DocumentOptions {
   /** The most bytes in a request, before compression. */
@@ -47,6 +43,7 @@ class BulkSender implements Sender<Document> {
   private readonly client: BulkClient;
   /** Once a document has been stored, the set-up is right, and any refusal of it is an outage. */
   private proven = false;
+  private readonly patience: Patience;
 
   constructor(
     private readonly options: ElasticsearchOptions,
@@ -54,6 +51,7 @@ class BulkSender implements Sender<Document> {
   ) {
     this.limits = { bytes: options.batchBytes, items: MAX_DOCUMENTS, undelivered: options.batchBytes };
     this.client = new BulkClient(options);
+    this.patience = new Patience(options.index.fields.some(isTime));
   }
 
   sizeOf = ({ lines }: Document) => lines.length;
@@ -75,33 +73,46 @@ class BulkSender implements Sender<Document> {
     }
     const { status, items } = reply;
     if (items?.length === documents.length) {
-      this.proven ||= items.some(isStored);
-      return items.map((verdict) => this.judge(verdict));
+      if (blamesAll(items)) return rejected(items[0]!);
+      const stored = documents.filter((_, at) => isStored(items[at]!));
+      this.proven ||= stored.length > 0;
+      this.patience.answered(stored);
+      return items.map((verdict, at) => this.judge(verdict, documents[at]!));
     }
     if (status === 413)
       return { kind: 'too large', why: `${origin} refuses a document of ${formatSize(body.length)} as too large` };
     const problem = `${origin} answers ${status === 200 ? 'without a result for each document' : describe(reply)}`;
-    if (isBusy(status)) return { kind: 'retry', why: problem, smaller: large && status === 429 };
+    if (blamesARecord(reply)) return rejected(reply);
+    if (isBusy(status) || (status !== 200 && causeOf(reply) === 'passing'))
+      return { kind: 'retry', why: problem, smaller: large && status === 429 };
     return this.failed(
       { why: `${problem}. ${status === 401 || status === 403 ? 'Check the login' : 'Check --url'}` },
       true,
     );
   }
 
-  private judge(verdict: Verdict): Answer {
+  private judge(verdict: Verdict, document: Document): Answer {
+    const { index, id } = this.options;
+    if (verdict.failure_store === 'used')
+      return { kind: 'rejected', why: `${document.index} refused it, and has the reason in its failure store` };
     if (verdict.status === 409) this.report.count('already there');
+    if (verdict.status === 409 && id)
+      this.report.warnOnce('some records have the --id of a document that is there already, and are taken for repeats');
     if (isStored(verdict)) return DELIVERED;
-    const fixed = this.options.index.fields.every((field) => field === 'time' || field === '@timestamp');
-    const words = describe(verdict);
-    const passing = isBusy(verdict.status) || PASSING.test(words);
-    if (passing || (fixed && NOT_THE_DOCUMENT.test(words)) || NO_PIPELINE.test(words))
-      return this.failed({ why: `${this.client.url.origin} answers ${words}`, routine: true }, !passing);
-    // The id and the value are in the record, and without them one kind of refusal is reported once.
-    return { kind: 'rejected', why: words.replace(/ in document with id '.*| \(?Preview of field.*/, '') };
+    const cause = causeOf(verdict);
+    const mayPass = cause === 'blocked' || cause === 'unclear';
+    const setUp = cause === 'pipeline' || (cause === 'index' && index.fields.every(isTime));
+    if (mayPass ? this.patience.isOver(document, cause) : cause !== 'passing' && !setUp) return rejected(verdict);
+    return this.failed({ why: `${this.client.url.origin} answers ${describe(verdict)}`, routine: true }, setUp);
   }
 
   /** A fault in the `setUp` is final if nothing has ever been stored. */
   private failed(retry: Omit<Retry, 'kind'>, setUp: boolean): Answer {
     return setUp && !this.proven ? { kind: 'fatal', why: retry.why } : { kind: 'retry', ...retry };
   }
+}
+
+/** The id and the value are in the record, and without them one kind of refusal is reported once. */
+function rejected(verdict: Verdict): Answer {
+  return { kind: 'rejected', why: describe(verdict).replace(/ in document with id '.*| \(?Preview of field.*| against source: .*/, '') };
 }

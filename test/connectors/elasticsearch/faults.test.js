@@ -9,7 +9,7 @@ import { freePorts } from '../../../scripts/services/toolbox.js';
 import { certificate } from '../../support/certificates.js';
 import { parseLines, test } from '../../support/sandbox.js';
 
-/** `answer` gives a status for the whole request, a status for each message, or nothing, to hang up. */
+/** `answer` gives a status or a verdict for the whole request, one for each message, or nothing, to hang up. */
 async function mock({ onTestFinished }, answer, pem) {
   const requests = [];
   const handle = async (request, response) => {
@@ -19,9 +19,10 @@ async function mock({ onTestFinished }, answer, pem) {
     requests.push({ messages, ids, authorization: request.headers.authorization });
     const result = answer(messages, requests.length);
     if (result === undefined) return request.socket.destroy();
+    if (result.error) return response.writeHead(result.status).end(JSON.stringify(result));
     if (!Array.isArray(result)) return response.writeHead(result).end('<html>no</html>');
     const items = result.map((status) => ({
-      create: { status, error: { type: 'some_exception', reason: 'because' } },
+      create: status.status ? status : { status, error: { type: 'some_exception', reason: 'because' } },
     }));
     response.end(JSON.stringify({ items }));
   };
@@ -48,6 +49,32 @@ describe.concurrent('to-elasticsearch', () => {
     ]);
   });
 
+  const refusal = (status, type, reason) => ({ status, error: { type, reason } });
+  const forBad = (verdict) => (messages) => messages.map((message) => (message === 'bad' ? verdict : 201));
+  test.for([
+    ['a failure store takes', forBad({ status: 201, failure_store: 'used' })],
+    ['always meets an internal error', forBad(500)],
+    [
+      'spoils its whole request',
+      (messages) =>
+        messages.includes('bad')
+          ? refusal(400, 'x_content_parse_exception', "Duplicate field 'n'")
+          : allStored(messages),
+    ],
+  ])('sets aside only the record that %s', async ([, answer], { box, expect, onTestFinished }) => {
+    const { send } = await mock({ onTestFinished }, answer);
+    expect([(await box.sh(send, ['a', 'bad', 'c', 'd'])).status, box.messages('dead')]).toEqual([1, ['bad']]);
+  });
+
+  test.for([
+    refusal(400, 'illegal_argument_exception', 'this cluster currently has [1000]/[1000] maximum shards open;'),
+    refusal(403, 'cluster_block_exception', 'blocked by: [FORBIDDEN/12/index read-only / allow delete (api)];'),
+    refusal(500, 'node_closed_exception', 'node closed'),
+  ])('retries $error.type', async (verdict, { box, expect, onTestFinished }) => {
+    const { send } = await mock({ onTestFinished }, (_, turn) => [turn < 3 ? verdict : 201]);
+    expect([(await box.sh(send, ['a'])).status, box.read('dead')]).toEqual([0, '']);
+  });
+
   test('sends the same ids after a lost answer, a 429 and a 503, past a dead node', async ({
     box,
     expect,
@@ -66,6 +93,7 @@ describe.concurrent('to-elasticsearch', () => {
   test.for([
     [401, 'Check the login'],
     [302, 'Check --url'],
+    [400, 'Check --url'],
     [200, 'without a result for each document'],
   ])(
     'stops if the first answer is a page with status %i',
