@@ -34,6 +34,7 @@ is a look that commits nothing. It reads gzip, snappy, lz4 and zstd, and leaves 
     once: toggle('read what is there, and end'),
     raw: toggle('take every value as text, even one that is a JSON object'),
     metadata: value('KEY', 'add a field with the topic, partition, offset, timestamp, key and headers', nonEmpty),
+    tombstones: toggle('for a message with no value, write a record with "@tombstone":true and its key'),
     sessionTimeout: value(
       'DURATION',
       'how long the group waits for a member that has died',
@@ -52,7 +53,7 @@ is a look that commits nothing. It reads gzip, snappy, lz4 and zstd, and leaves 
   sections: {
     Limits: `
 It fetches up to 4 MiB from a broker at a time. A compressed batch may hold up to 256 MiB. Bytes that are not UTF-8
-become U+FFFD, and messages with no value are left out; both are reported. A look joins a group of its own, named
+become U+FFFD, and messages with no value are left out without --tombstones; both are reported. A look joins a group of its own, named
 logkit-look- and some digits. A group cannot be shared with Java's clients while they run, but can be taken over.`,
     Delivery: `
 With --group, at least once: an offset is committed only when the last command of the pipeline has confirmed all

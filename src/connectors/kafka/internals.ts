@@ -5,14 +5,19 @@ import { connect as connectPlain, isIP, type Socket } from 'node:net';
 import { connect as connectTls } from 'node:tls';
 import type { ISocketFactory } from 'kafkajs';
 import { reason } from '../../base/errors.ts';
+import { type FetchedPartition, hideAborted, messagesIn } from './consume/fetched.ts';
 import type { KafkaSettings } from './settings.ts';
 
 const CONNECT_MS = 4000;
 /** What a broker is given to replicate a batch, and what we give it to answer. */
 const REPLICATE_MS = 15_000;
 const ANSWER_MS = 20_000;
-const PRODUCE = { apiKey: 0, apiVersion: 3, apiName: 'Produce' };
+const PRODUCE = { apiKey: 0, apiName: 'Produce' };
 const METADATA = 3;
+/** Where a batch says which format it has, and which codec. */
+const [MAGIC_AT, CODEC_AT] = [16, 22];
+const RECORD_BATCH = 2;
+const ZSTD = 4;
 
 export interface TopicMetadata {
   topic: string;
@@ -29,6 +34,11 @@ export interface PartitionBatch {
   topic: string;
   partition: number;
   bytes: Buffer;
+}
+
+interface Decoder {
+  buffer: Buffer;
+  offset: number;
 }
 
 interface Connection {
@@ -56,6 +66,30 @@ export function mendKafkajs(): void {
   const schedule = prototype.scheduleCheckPendingRequests;
   prototype.scheduleCheckPendingRequests = function (this: { pending: unknown[] }) {
     if (this.pending.length > 0) schedule.call(this);
+  };
+}
+
+/** Call before the first fetch. Has kafkajs read what it fetches by the rules of consume/fetched.ts. */
+export function mendFetching(): void {
+  const path = 'protocol/requests/fetch/v4/decodeMessages';
+  const original = inside(path);
+  if (original.mended) return;
+  const decodeBatch = inside('protocol/recordBatch/v0/decoder');
+  const decode = async (decoder: Decoder) => {
+    const size = decoder.buffer.readInt32BE(decoder.offset);
+    const bytes = decoder.buffer.subarray(decoder.offset + 4, decoder.offset + 4 + Math.max(0, size));
+    if (bytes.length < size || bytes[MAGIC_AT] !== RECORD_BATCH) return original(decoder);
+    decoder.offset += 4 + size;
+    return messagesIn(bytes, (batch) => decodeBatch(new (inside('protocol/decoder'))(batch)));
+  };
+  load.cache[load.resolve(`kafkajs/src/${path}`)]!.exports = Object.assign(decode, { mended: true });
+
+  const { prototype } = inside('broker');
+  const { fetch } = prototype;
+  prototype.fetch = async function (request: unknown) {
+    const answer: { responses: { partitions: FetchedPartition[] }[] } = await fetch.call(this, request);
+    for (const { partitions } of answer.responses) for (const partition of partitions) hideAborted(partition);
+    return answer;
   };
 }
 
@@ -101,6 +135,7 @@ export class BrokerLink {
       const [connection] = broker.connectionPool.pool;
       await connection.authenticate();
       const correlationId = connection.nextCorrelationId();
+      const apiVersion = produceVersion(batches);
       const parts = produceRequest(batches, acks, correlationId, this.settings.clientId);
       const write = (written?: (error?: Error | null) => void) => {
         connection.socket.cork();
@@ -112,11 +147,11 @@ export class BrokerLink {
         return batches.map(() => 0);
       }
       const { payload } = await new Promise<{ payload: Buffer }>((resolve, reject) => {
-        const entry = { ...PRODUCE, correlationId, resolve, reject };
+        const entry = { ...PRODUCE, apiVersion, correlationId, resolve, reject };
         connection.requestQueue.push({ entry, expectResponse: true, sendRequest: () => write() });
       });
       const answer: { topics: { topicName: string; partitions: { partition: number; errorCode: number }[] }[] } =
-        await inside('protocol/requests/produce/v3/response').decode(payload);
+        await inside(`protocol/requests/produce/v${apiVersion}/response`).decode(payload);
       const codes = new Map(
         answer.topics.flatMap(({ topicName, partitions }) =>
           partitions.map((each) => [`${topicName} ${each.partition}`, each.errorCode]),
@@ -191,7 +226,9 @@ function explained(error: unknown, { ssl, sasl }: KafkaSettings): Error {
   const { name, code, type } = cause as { name: string; code?: unknown; type?: string };
   const why = code === 'ENOTFOUND' || code === 'EAI_AGAIN' ? 'no such host' : reason(cause);
   if (name === 'KafkaJSSASLAuthenticationError' || /SASL/.test(type ?? ''))
-    return new Refused(`${why}. Check --sasl, the user and the password`);
+    return new Refused(
+      /gssapi|oauthbearer/i.test(sasl?.mechanism ?? '') ? why : `${why}. Check --sasl, the user and the password`,
+    );
   if (/CERT|SIGNATURE|ISSUER/.test(String(code)))
     return new Refused(`${why}. Give its authority's certificate with --tls-ca`);
   const hint =
@@ -201,6 +238,9 @@ function explained(error: unknown, { ssl, sasl }: KafkaSettings): Error {
   return new Error(why + hint);
 }
 
+/** Brokers take zstd only from version 7 on, whose request is laid out as that of version 3. */
+const produceVersion = ([first]: PartitionBatch[]) => ((first!.bytes[CODEC_AT]! & 7) === ZSTD ? 7 : 3);
+
 function produceRequest(batches: PartitionBatch[], acks: number, correlationId: number, clientId: string): Buffer[] {
   const Encoder = inside('protocol/encoder');
   const counts = new Map<string, number>();
@@ -208,7 +248,7 @@ function produceRequest(batches: PartitionBatch[], acks: number, correlationId: 
   let text = new Encoder()
     .writeInt32(0)
     .writeInt16(PRODUCE.apiKey)
-    .writeInt16(PRODUCE.apiVersion)
+    .writeInt16(produceVersion(batches))
     .writeInt32(correlationId);
   text.writeString(clientId).writeString(null).writeInt16(acks).writeInt32(REPLICATE_MS).writeInt32(counts.size);
   const parts: Buffer[] = [];

@@ -45,7 +45,9 @@ describe.concurrent('from-kafka', () => {
       '{"message":"{\\"a\\":\\"x\\ny\\"}","@id":"forms-0:5"}',
       '{"message":"[1]","@id":"forms-0:6"}',
     ]);
-    expect([stderr, status]).toEqual([expect.stringContaining('tombstones'), 0]);
+    expect([stderr, status]).toEqual([expect.stringContaining('--tombstones'), 0]);
+    const { records } = await box.sh(`${read} --topic forms --once --tombstones`);
+    expect(records.at(-1)).toEqual({ '@tombstone': true, key: 'gone', '@id': 'forms-0:7' });
   });
 
   test('gives the key and headers when asked', async ({ box, expect }) => {

@@ -15,6 +15,8 @@ export interface MessageOptions {
   raw: boolean;
   /** The field for what Kafka knows of a message beside its value. */
   metadata?: string | undefined;
+  /** Gives a record for a message that has no value, too. */
+  tombstones?: boolean;
 }
 
 export interface Fetched {
@@ -35,14 +37,16 @@ export class MessageReader {
   ) {}
 
   read({ topic, partition, messages }: Fetched): Batch {
-    const filled = messages.filter(({ value }) => value !== null);
+    const filled = this.options.tombstones ? messages : messages.filter(({ value }) => value !== null);
     if (filled.length < messages.length) {
-      this.report.warnOnce(`${topic} has messages with no value (tombstones), which are left out`);
+      this.report.warnOnce(
+        `${topic} has messages with no value (tombstones), which are left out. --tombstones shows them.`,
+      );
       this.report.count('in', messages.length - filled.length);
       this.report.count('dropped', messages.length - filled.length);
     }
-    const values = filled.map(({ value }) => this.valid(value!, topic));
-    return this.labelled(this.records(values), { topic, partition, messages: filled });
+    const values = filled.map(({ value }) => value && this.valid(value, topic));
+    return this.labelled(this.records(values, filled), { topic, partition, messages: filled });
   }
 
   private valid(value: Buffer, topic: string): Buffer {
@@ -52,16 +56,17 @@ export class MessageReader {
     return Buffer.from(value.toString());
   }
 
-  private records(values: Buffer[]): Batch {
+  private records(values: (Buffer | null)[], messages: KafkaMessage[]): Batch {
     const { scanner, writer } = this;
     const { raw } = this.options;
-    const joined = Buffer.concat(values.flatMap((value) => [value, NEWLINE]));
+    const joined = Buffer.concat(values.flatMap((value) => (value ? [value, NEWLINE] : NEWLINE)));
     scanner.open(joined);
     writer.open(new Batch(joined));
     let start = 0;
-    for (const value of values) {
-      const end = start + value.length;
-      if (!raw && scanner.isObject(start, end)) writer.copy(start, end + 1);
+    for (const [at, value] of values.entries()) {
+      const end = start + (value?.length ?? 0);
+      if (!value) writer.record(JSON.stringify({ '@tombstone': true, key: messages[at]!.key?.toString() ?? null }));
+      else if (!raw && scanner.isObject(start, end)) writer.copy(start, end + 1);
       else {
         const text = value.toString();
         writer.record((raw ? undefined : this.onOneLine(text)) ?? wrapLine(text));

@@ -10,7 +10,7 @@ import type { Emit, Progress, Source } from '../../../delivery/contracts.ts';
 import { Outage } from '../../../delivery/sinks/outage.ts';
 import { Cluster } from '../cluster.ts';
 import { registerCodecs } from '../codecs.ts';
-import { mendKafkajs, Refused } from '../internals.ts';
+import { mendFetching, mendKafkajs, Refused } from '../internals.ts';
 import type { KafkaSettings } from '../settings.ts';
 import { type MessageOptions, MessageReader } from './messages.ts';
 import { Bookmarks, nameOf, type Offsets, partsOf, type Reading } from './offsets.ts';
@@ -19,6 +19,8 @@ import { Bookmarks, nameOf, type Offsets, partsOf, type Reading } from './offset
 const PATIENCE_MS = 1000;
 const LAST_COMMIT_MS = 8000;
 const LEAVE_MS = 3000;
+/** An outage is over once a message is read, or the group has kept us this long. */
+const STEADY_MS = 10_000;
 
 export interface KafkaSourceOptions extends Reading, MessageOptions {
   settings: KafkaSettings;
@@ -57,6 +59,7 @@ export class KafkaSource implements Source<Offsets> {
     private readonly report: Report,
   ) {
     mendKafkajs();
+    mendFetching();
     registerCodecs();
     const bookmarks = new Bookmarks(options, report);
     this.bookmarks = bookmarks;
@@ -173,7 +176,8 @@ export class KafkaSource implements Source<Offsets> {
     this.behind.clear();
     for (const [name, offset] of this.bookmarks.next) session.consumer.seek({ ...partsOf(name), offset: `${offset}` });
     session.placed = true;
-    this.outage.succeeded();
+    // To have joined proves little, since the first fetch may fail as the last one did.
+    setTimeout(() => session.placed && session === this.session && this.outage.succeeded(), STEADY_MS).unref();
     this.report.note(`reading ${names.join(', ') || 'nothing: other members of the group have every partition'}`);
     this.throttle();
     this.changed.ring();
@@ -225,6 +229,7 @@ export class KafkaSource implements Source<Offsets> {
 
   private advance(name: string, offset: number, more: boolean): void {
     this.bookmarks.advance(name, offset);
+    this.outage.succeeded();
     if (more) this.behind.add(name);
     else this.behind.delete(name);
     this.changed.ring();
