@@ -26,6 +26,11 @@ function gzipped(events) {
   );
 }
 
+const indexBytes = (folder) =>
+  readdirSync(folder, { recursive: true })
+    .filter((name) => name.includes('.words'))
+    .reduce((sum, name) => sum + statSync(`${folder}/${name}`).size, 0);
+
 const lineCount = (stdout) => stdout.split('\n').length - 1;
 const countSum = (stdout) => [...stdout.matchAll(/"count":(\d+)/g)].reduce((sum, [, count]) => sum + Number(count), 0);
 
@@ -41,7 +46,9 @@ function questions(events, folder, archives) {
     "newest 100 of 'level=ERROR timeout'": [[query("--limit 100 'level=ERROR timeout'")], lineCount, 100],
     'every record of 15 minutes': [[query(`--since ${range[0]} --until ${range[1]}`), 'wc -l'], Number, inRange],
     'a rare keyword over everything': [[query(`'"'${rare}'"'`)], lineCount, 1],
-    'the same with zgrep': [[`zgrep -h ${rare} ${archives.join(' ')}`], lineCount, 1],
+    'a rare value of a field': [[query(`seq=${Math.floor(events * 0.7) + 13}`)], lineCount, 1],
+    'a word that is nowhere': [[query('deadlocked')], lineCount, 0],
+    'the keyword with zgrep': [[`zgrep -h ${rare} ${archives.join(' ')}`], lineCount, 1],
     'counts per hour over everything': [[query('--count --window 1h')], countSum, events],
     'counts per minute over everything': [[query('--count --window 1m')], countSum, events],
   };
@@ -60,6 +67,7 @@ async function measure(events, runs) {
     'peak MB of to-store or its compactor': writing.memory.at(-1),
     's for `store compact` afterwards': compacting.wall,
     'MB on disk': listed.bytes / 1e6,
+    'MB of that in indexes': indexBytes(folder) / 1e6,
     '% of the raw logs': (100 * listed.bytes) / raw,
   };
   let peak = 0;
@@ -73,7 +81,7 @@ async function measure(events, runs) {
     }
     figures[`s for ${name}`] = median(walls);
   }
-  const speed = figures['s for the same with zgrep'] / figures['s for a rare keyword over everything'];
+  const speed = figures['s for the keyword with zgrep'] / figures['s for a rare keyword over everything'];
   return { ...figures, "the keyword's speed over zgrep's": speed, 'peak MB of any query': peak };
 }
 

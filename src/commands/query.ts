@@ -71,12 +71,12 @@ gives each match as it is stored.`,
   ],
   sections: {
     Limits: `
-A range of time costs only what it holds. Words and text values narrow the search before any record is parsed; other
-tests read every record in the range. --count with no filter reads no records at all. Memory does not grow with the
-store or the answer.`,
+A range of time costs only what it holds. Words and values narrow the search before any record is parsed, and a rare one
+is looked up in an index; other tests read every record in the range. --count with no filter parses no records at all.
+Memory does not grow with the store or the answer.`,
     'Exit status': `
-0 if the answer is whole. 1 if a damaged file was left out, which is then named, or if nothing matches under
---exit-status. 2 on trouble, such as a source that is not there.`,
+0 if the answer is whole. 1 if a damaged file was left out, if retention or a drop deleted events before they were
+read, or if nothing matches under --exit-status. 2 on trouble, such as a source that is not there.`,
   },
   async build({ args, flags, report, terminal }) {
     const { tz: zone, follow, count, window, stats, output } = flags;

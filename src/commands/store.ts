@@ -34,7 +34,7 @@ export default defineCommand({
   summary: "list, compact or drop a store's sources",
   description: `
     list     each source's events, size on disk, and first and last times
-    compact  merge and compress now what to-store would in time
+    compact  merge, compress and index now what to-store would in time
     drop     delete the named sources for good
 
 list and compact take every source if none is named. All three are safe beside writers and readers. list counts the

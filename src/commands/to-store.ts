@@ -18,8 +18,8 @@ Stores each record as it is, under its event's time, which it reads from the mes
 record with no time, or one outside the years 1970 to 9999, is stored under the time at which it arrives.
 
 The store is a folder and needs no server. Any number of writers and readers can use it at once, and a record can be
-found within two seconds. While it writes, to-store has the files merged and compressed by a second process. When its
-input is complete it waits for that to finish; signalling the pipeline ends the wait, and loses nothing.
+found within two seconds. While it writes, to-store has the files merged, compressed and indexed by a second process. When
+its input is complete it waits for that to finish; signalling the pipeline ends the wait, and loses nothing.
 
 With --store hbase://HOST:PORT the records go to HBase instead. --retry-for and --dead-letter apply only there.`,
   args: [FILES],
@@ -48,8 +48,10 @@ A record is confirmed once it is synced to disk. Records with the same time, @id
 restart sends again adds nothing, provided that the events have times of their own. A record with no @id is known by
 its place in its FILE argument; from a pipe, each is new.`,
     Limits: `
-About 8 MiB of records wait to be written; past that it stops reading. Compaction keeps DuckDB to 400 MiB, and spills
-the rest into the store's folder. Without the optional package @duckdb/node-api, records are stored but not compacted.`,
+About 8 MiB of records wait to be written; past that it stops reading. One merge takes in up to 512 MiB, or 32 MiB of
+records that average over 4 KiB. It gives DuckDB 400 MiB, spills the rest into the store's folder, and takes fewer files
+if that is not enough; only a single file that cannot be read in less gets more. Without the optional package
+@duckdb/node-api, records are stored but not compacted or indexed.`,
   },
   async build({ args, flags, report }) {
     const reading = await readingOptions(flags, report);

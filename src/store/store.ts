@@ -33,6 +33,8 @@ export interface Scan {
   readonly literals?: readonly (readonly string[])[] | undefined;
   /** Likewise, a regular expression for RE2 that finds something in a wanted record's JSON, in any case. */
   readonly pattern?: string | undefined;
+  /** Likewise, whole numbers, one of each list. A record may spell one with an exponent. */
+  readonly numbers?: readonly (readonly string[])[] | undefined;
   /** Ends the scan, which then throws the signal's reason. */
   readonly signal?: AbortSignal | undefined;
 }

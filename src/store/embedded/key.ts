@@ -42,7 +42,7 @@ function scrambled(word: number): number {
 }
 
 /** MurmurHash3, x86, 32 bits, of a span. The libraries for it take a whole buffer, which costs more than the hash. */
-function hash(view: DataView, start: number, end: number, seed: number): number {
+export function hash(view: DataView, start: number, end: number, seed: number): number {
   let state = seed;
   let at = start;
   for (; at + 4 <= end; at += 4) {

@@ -1,4 +1,4 @@
-// The folders and file names of the embedded store, which are all the index that it has.
+// The folders and file names of the embedded store, which say what span of time each file holds.
 import { createHash, randomBytes, randomInt } from 'node:crypto';
 import { createReadStream, lstatSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
@@ -38,6 +38,8 @@ export interface Summary {
 
 export interface StoreFile extends Summary {
   readonly path: string;
+  /** Whether it is a table with an index of its words beside it. */
+  readonly indexed: boolean;
 }
 
 /** A file was merged away, or deleted, after it was listed. */
@@ -45,6 +47,13 @@ export class Vanished extends Error {}
 
 const FILE_NAME = /^(\d{19})-(\d+)-(\d+)-(\d+)-(\d+)-([0-9a-f]{16})-[0-9a-f]{8}\.(tsv|parquet)$/;
 export const TEMPORARY = '.tmp-';
+
+const INDEX_ENDING = '.words1';
+
+export const indexPath = (table: string): string => table + INDEX_ENDING;
+/** The table that a file is the index of, if it is one. */
+export const tableOf = (path: string): string | undefined =>
+  path.endsWith(INDEX_ENDING) ? path.slice(0, -INDEX_ENDING.length) : undefined;
 
 export const nonce = (): string => randomBytes(4).toString('hex');
 export const arrivalAt = (ms: number, random = randomInt(1e6)): string =>
@@ -79,12 +88,23 @@ export async function partitionsOf(source: string, { since, until }: TimeRange):
 }
 
 export function filesAmong(partition: Partition, names: readonly string[]): StoreFile[] {
+  const indexed = new Set(names.map(tableOf));
   return names.flatMap((name) => {
     const match = FILE_NAME.exec(name);
     if (!match) return [];
     const [first, last, rows, raw] = match.slice(2, 6).map(Number) as [number, number, number, number];
     const kind = match[7] === 'tsv' ? 'segment' : 'table';
-    return { path: join(partition.path, name), kind, arrival: match[1]!, first, last, rows, raw, checksum: match[6]! };
+    return {
+      path: join(partition.path, name),
+      kind,
+      arrival: match[1]!,
+      first,
+      last,
+      rows,
+      raw,
+      checksum: match[6]!,
+      indexed: indexed.has(name),
+    };
   });
 }
 

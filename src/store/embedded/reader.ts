@@ -1,10 +1,10 @@
-import { statSync } from 'node:fs';
-import { basename } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import type { Report } from '../../base/report.ts';
 import type { TimeRange } from '../../reading/time/instants.ts';
 import type { Scan } from '../store.ts';
-import { type Engine, KEY, literalPath, rowsIn } from './engine.ts';
-import { GROUP_RAW, isSound, overlaps, type Partition, type StoreFile, withFiles } from './layout.ts';
+import { type Engine, KEY, literalPath } from './engine.ts';
+import { GROUP_RAW, isSound, type Partition, type StoreFile } from './layout.ts';
 import { parseRows, type Row } from './lines.ts';
 
 /** A row group: the part of a table that is read at a time. */
@@ -24,8 +24,6 @@ export interface Where {
 
 const MAX_LITERALS = 16;
 const MAX_PATTERN = 2000;
-/** Telling so many keys apart takes little memory. */
-const ROWS_A_SET = 500_000;
 const MAX_CHECKED = 50_000;
 const TABLE = 'read_parquet($table, hive_partitioning = false, file_row_number = true)';
 
@@ -53,7 +51,7 @@ export function narrowedBy({ literals = [], pattern }: Scan): Where {
   return { terms: needs.length > 0 ? [`(escaped OR ${needs.join(' AND ')})`] : [], values };
 }
 
-const clause = (terms: readonly string[]) => terms.join(' AND ') || 'true';
+export const clause = (terms: readonly string[]) => terms.join(' AND ') || 'true';
 
 /** Reads the files of a store through DuckDB. Each method throws `Vanished` if its file has gone. */
 export class Reader {
@@ -96,6 +94,25 @@ export class Reader {
     return bytes instanceof Uint8Array ? parseRows(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)) : [];
   }
 
+  /** The records of a group, each with its newline, in any order. */
+  async records(table: StoreFile, { from, to }: Group, signal?: AbortSignal): Promise<Buffer> {
+    const sql = `SELECT encode(string_agg(record, chr(10)) || chr(10)) FROM ${TABLE}
+      WHERE file_row_number BETWEEN ${from} AND ${to}`;
+    const bytes = (await this.ask(table, sql, {}, signal))[0]![0] as Uint8Array;
+    return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  }
+
+  /** Says so if a partition that a question has listed was deleted before all of it was read. */
+  checkStillThere({ path, start }: Partition): void {
+    if (existsSync(path)) return;
+    const hour = new Date(start).toISOString();
+    this.report.alert(
+      `overtaken ${dirname(path)}`,
+      `the answer is not whole: retention or a drop deleted events of ${basename(dirname(path))} while it was being read, ` +
+        `among them those of the hour from ${hour}. Ask again for what is left.`,
+    );
+  }
+
   /** Those of some groups that have a wanted row, found in one pass on all cores. */
   async probe(table: StoreFile, groups: readonly Group[], where: Where, signal?: AbortSignal): Promise<Group[]> {
     if (groups.length === 0) return [];
@@ -125,46 +142,8 @@ export class Reader {
     return files.filter(({ path }) => !having.has(basename(path)));
   }
 
-  /** The starts of the steps that have rows, with how many. A step can come more than once. */
-  counts(
-    partitions: readonly Partition[],
-    range: TimeRange,
-    step: number,
-    signal?: AbortSignal,
-  ): Promise<[number, number][]> {
-    const stepOf = (time: number) => time - (time % step);
-    const inOneStep = ({ first, last }: StoreFile) =>
-      first >= range.since && last < range.until && stepOf(first) === stepOf(last);
-    const count = async (files: StoreFile[], columns: string): Promise<[number, number][]> => {
-      if (files.length === 0) return [];
-      const { sql: all, values } = rowsIn(files);
-      const sql = `SELECT time - time % ${step}, count(*)
-        FROM (SELECT ${columns} FROM ${all} WHERE ${clause(inRange(range))}) GROUP BY 1`;
-      return (await this.engine.rows({ sql, values, files, signal })).map(([start, rows]) => [
-        Number(start),
-        Number(rows),
-      ]);
-    };
-    return withFiles(partitions, async (listed) => {
-      const { alone, mixed } = byCopies(
-        await this.sound(
-          listed.filter((file) => overlaps(file, range)),
-          signal,
-        ),
-      );
-      let counts = alone.filter(inOneStep).map(({ first, rows }): [number, number] => [stepOf(first), rows]);
-      counts = counts.concat(
-        await count(
-          alone.filter((file) => !inOneStep(file)),
-          'time',
-        ),
-      );
-      for (const files of mixed) counts = counts.concat(await count(files, `DISTINCT ${KEY}`));
-      return counts;
-    });
-  }
-
-  private async sound(files: readonly StoreFile[], signal?: AbortSignal): Promise<StoreFile[]> {
+  /** Those of some files that are not damaged. */
+  async sound(files: readonly StoreFile[], signal?: AbortSignal): Promise<StoreFile[]> {
     const sound = [];
     for (const file of files) {
       signal?.throwIfAborted();
@@ -176,25 +155,4 @@ export class Reader {
   private ask(table: StoreFile, sql: string, values: Where['values'], signal?: AbortSignal) {
     return this.engine.rows({ sql, values: { ...values, table: literalPath(table.path) }, files: [table], signal });
   }
-}
-
-/** Parts the tables that can share no row with another file from the rest. Those come in sets that share none. */
-function byCopies(files: StoreFile[]): { alone: StoreFile[]; mixed: StoreFile[][] } {
-  const [alone, mixed]: [StoreFile[], StoreFile[][]] = [[], []];
-  let [reach, rows] = [-1, Number.POSITIVE_INFINITY];
-  for (const [at, file] of files.sort((a, b) => a.first - b.first).entries()) {
-    const apart = file.first > reach;
-    reach = Math.max(reach, file.last);
-    if (apart && file.kind === 'table' && file.last < (files[at + 1]?.first ?? Number.POSITIVE_INFINITY)) {
-      alone.push(file);
-      continue;
-    }
-    if (apart && rows >= ROWS_A_SET) {
-      mixed.push([]);
-      rows = 0;
-    }
-    mixed.at(-1)!.push(file);
-    rows += file.rows;
-  }
-  return { alone, mixed };
 }

@@ -13,6 +13,7 @@ import {
 import { batchesOf, compare, type Place, type Row } from './lines.ts';
 import { type Group, inRange, narrowedBy, type Reader, type Where } from './reader.ts';
 import { readSegment } from './segment.ts';
+import { lookUp, type Needs, needsOf } from './words/index-file.ts';
 
 /** A file, as it is being read. */
 interface Run {
@@ -25,6 +26,7 @@ export class Scanner {
   private readonly sign: number;
   private readonly where: Where;
   private readonly narrows: boolean;
+  private readonly needs: Needs;
   /** Whether the latest group had no wanted row. The next ones are then probed together before any is fetched. */
   private barren = false;
   private readonly order = (a: Place, b: Place) => this.sign * compare(a, b);
@@ -36,6 +38,7 @@ export class Scanner {
     this.sign = scan.order === 'oldest' ? 1 : -1;
     const { terms, values } = narrowedBy(scan);
     this.where = { terms: [...inRange(scan.range), ...terms], values };
+    this.needs = needsOf(scan);
     this.narrows = terms.length > 0;
   }
 
@@ -46,7 +49,9 @@ export class Scanner {
       if (this.narrows && this.barren && at >= probedTo) {
         probedTo = at + PARTITIONS_AT_ONCE;
         const files = await withFiles(partitions.slice(at, probedTo), (listed) => {
-          const small = listed.filter(({ kind, raw }) => kind === 'table' && raw <= GROUP_RAW);
+          const small = listed.filter(
+            (file) => file.kind === 'table' && file.raw <= GROUP_RAW && this.lookUp(file)?.groups.length !== 0,
+          );
           return this.reader.lacking(small, this.where, this.scan.signal);
         });
         lacking = new Set(files.map(({ path }) => path));
@@ -66,7 +71,9 @@ export class Scanner {
     for (;;) {
       const rest = given && (this.sign > 0 ? { since: given.time } : { until: given.time + 1 });
       const range = { ...this.scan.range, ...rest };
-      const runs = (await filesOf(partition))
+      const files = await filesOf(partition);
+      if (files.length === 0) this.reader.checkStillThere(partition);
+      const runs = files
         .filter((file) => overlaps(file, range) && !lacking.has(file.path))
         .map((file) => (file.kind === 'table' ? this.table(file, range) : this.segment(file)));
       try {
@@ -101,6 +108,10 @@ export class Scanner {
     }
   }
 
+  private lookUp(table: StoreFile) {
+    return lookUp(table, this.needs, this.reader.report);
+  }
+
   private edgeOf({ first, last }: { first: number; last: number }): Place {
     return { time: this.sign > 0 ? first : last, stream: -this.sign * Number.MAX_VALUE, position: 0, digest: 0 };
   }
@@ -127,7 +138,11 @@ export class Scanner {
       edge: this.edgeOf(file),
       next: async () => {
         const started = groups !== undefined;
-        groups ??= (await reader.groups(file, signal))
+        const found = started ? undefined : this.lookUp(file);
+        // What the index leaves is not probed, if it is little. A table of which it leaves nothing is not even opened.
+        if (found) probed = 2 * found.groups.length <= found.of;
+        if (found?.groups.length && !(await reader.isSound(file))) groups = [];
+        groups ??= (found?.groups ?? (await reader.groups(file, signal)))
           .filter((group) => overlaps(group, range))
           .sort((a, b) => this.sign * (a.from - b.from));
         if (this.barren && !probed && !ahead && groups.length > 1) {

@@ -18,8 +18,19 @@ import {
 } from '../store.ts';
 import { compact } from './compaction/compact.ts';
 import { removeLeftovers, Upkeep } from './compaction/upkeep.ts';
+import { countRows } from './counts.ts';
 import { Engine } from './engine.ts';
-import { filesOf, HOUR, namesIn, nonce, PARTITIONS_AT_ONCE, partitionAt, partitionsOf, TEMPORARY } from './layout.ts';
+import {
+  filesOf,
+  HOUR,
+  indexPath,
+  namesIn,
+  nonce,
+  PARTITIONS_AT_ONCE,
+  partitionAt,
+  partitionsOf,
+  TEMPORARY,
+} from './layout.ts';
 import { Reader } from './reader.ts';
 import { Scanner } from './scan.ts';
 import { segmentsOf, writeSegment } from './segment.ts';
@@ -29,6 +40,8 @@ const VERSION = 1;
 const MARKER = '.logkit-store';
 const WRITES_AT_ONCE = 8;
 const MOST_THREADS = 4;
+
+const sizeOf = async (path: string) => (await stat(path).catch(() => undefined))?.size ?? 0;
 
 /** A store in a folder: `SOURCE/HOUR/FILE`. It takes no locks; docs/store.md says why none are needed. */
 export class EmbeddedStore implements Store {
@@ -81,7 +94,13 @@ export class EmbeddedStore implements Store {
     const reader = await this.reader();
     const counts = new Map<number, number>();
     for (const partitions = await partitionsOf(this.folderOf(source), range); partitions.length > 0; ) {
-      for (const [start, rows] of await reader.counts(partitions.splice(0, PARTITIONS_AT_ONCE), range, step, signal))
+      for (const [start, rows] of await countRows(
+        reader,
+        partitions.splice(0, PARTITIONS_AT_ONCE),
+        range,
+        step,
+        signal,
+      ))
         counts.set(start, (counts.get(start) ?? 0) + rows);
     }
     return counts;
@@ -107,7 +126,8 @@ export class EmbeddedStore implements Store {
       for (const partition of await partitionsOf(this.folderOf(name), ALL_TIME)) {
         for (const file of await filesOf(partition)) {
           events += file.rows;
-          bytes += file.kind === 'segment' ? file.raw : ((await stat(file.path).catch(() => undefined))?.size ?? 0);
+          bytes += file.kind === 'segment' ? file.raw : await sizeOf(file.path);
+          if (file.indexed) bytes += await sizeOf(indexPath(file.path));
           first = Math.min(first ?? file.first, file.first);
           last = Math.max(last ?? file.last, file.last);
         }

@@ -5,9 +5,10 @@ import type { Report } from '../../base/report.ts';
 import { DURATION_UNITS, type Period } from '../../base/units.ts';
 import { Zone } from '../../base/zone.ts';
 import { MISS, type Selection, Selector } from '../../language/filter/selector.ts';
+import type { Expression } from '../../language/filter/syntax.ts';
 import { requiredLiterals, requiredPattern } from '../../language/prefilter.ts';
 import { startOfPeriod } from '../../reading/time/instants.ts';
-import { ALL_TIME, type Order, type Store } from '../store.ts';
+import { ALL_TIME, type Order, type Scan, type Store } from '../store.ts';
 import { eventsOf, type Found, fromSource, interleave, only, withSigns } from './found.ts';
 
 export type { Found };
@@ -56,6 +57,12 @@ export function matcherFor(query: Query, report: Report) {
   };
 }
 
+/** What a store can be told of a filter, to pass over records with. */
+export const hintsFor = (expression: Expression): Pick<Scan, 'literals' | 'pattern' | 'numbers'> => ({
+  literals: requiredLiterals(expression),
+  pattern: requiredPattern(expression),
+});
+
 /** The matching rows in order of time, in batches that are never empty. An abort throws the signal's reason. */
 export async function* search(store: Store, query: Query, report: Report, signal?: AbortSignal): AsyncGenerator<Found> {
   const { range = ALL_TIME, order = 'newest' } = query;
@@ -64,7 +71,7 @@ export async function* search(store: Store, query: Query, report: Report, signal
   const { keepMatching, finish } = matcherFor(query, report);
   const { expression, own } = query;
   // A layout can cut a value out of the middle of a word.
-  const hints = expression && !own && { literals: requiredLiterals(expression), pattern: requiredPattern(expression) };
+  const hints = expression && !own && hintsFor(expression);
   async function* matches(source: string): AsyncGenerator<Found> {
     for await (const rows of store.scan(source, { ...hints, range, order, signal })) {
       signal?.throwIfAborted();

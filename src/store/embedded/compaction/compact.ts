@@ -10,6 +10,7 @@ import {
   chunksOf,
   fileName,
   GROUP_RAW,
+  indexPath,
   isSound,
   nonce,
   type Partition,
@@ -18,9 +19,12 @@ import {
   Vanished,
   withFiles,
 } from '../layout.ts';
-import { nextMerge, type Occasion, weightOf } from './plan.ts';
+import { Reader } from '../reader.ts';
+import { buildIndex } from '../words/build.ts';
+import { isIndexSound } from '../words/index-file.ts';
+import { nextMerge, type Occasion, unindexed, weightOf } from './plan.ts';
 
-/** Merges what is due in some partitions of a source. Any number of processes can do so at once, or be killed at it. */
+/** Merges and indexes what is due in some partitions. Any number of processes can do so at once, or be killed at it. */
 export async function compact(
   source: string,
   partitions: readonly Partition[],
@@ -51,6 +55,12 @@ export async function compact(
     }
     return true;
   };
+  const reader = new Reader(engine, report);
+  const index = async (partition: Partition, listed: StoreFile[]) => {
+    const checked = (file: StoreFile) => ({ ...file, indexed: file.indexed && isIndexSound(file) });
+    for (const table of unindexed(partition, occasion === 'all' ? listed.map(checked) : listed, occasion, Date.now()))
+      await buildIndex(table, reader, signal);
+  };
   try {
     for (const partition of partitions) {
       most = undefined;
@@ -58,6 +68,7 @@ export async function compact(
       const latest = arrivalAt(Date.now() + 1);
       const before = (files: StoreFile[]) => files.filter(({ arrival }) => arrival < latest);
       while (await withFiles([partition], (files) => mergeOnce(partition, before(files))));
+      await withFiles([partition], (files) => index(partition, before(files)));
     }
   } finally {
     await engine.close();
@@ -101,5 +112,8 @@ async function merge(engine: Engine, { path }: Partition, files: StoreFile[], si
     // Retention, or a drop, has taken the whole partition.
     throw errorCode(error) === 'ENOENT' ? new Vanished() : error;
   }
-  for (const file of files) await rm(file.path, { force: true });
+  for (const file of files) {
+    await rm(file.path, { force: true });
+    if (file.kind === 'table') await rm(indexPath(file.path), { force: true });
+  }
 }

@@ -1,4 +1,4 @@
-// When files are merged, and which.
+// When files are merged or indexed, and which.
 import { KiB, MiB } from '../../../base/units.ts';
 import { arrivedAt, HOUR, type Partition, type StoreFile } from '../layout.ts';
 
@@ -11,6 +11,8 @@ const MOST_RAW = 512 * MiB;
 const LONG_ROWS = { bytes: 4 * KiB, weight: 16 };
 /** A lone segment smaller than this is quicker to read as it is, and would save little. */
 const LEAST_RAW = 32 * KiB;
+/** A smaller table is searched as quickly as its index would be. */
+const LEAST_INDEXED = 64 * KiB;
 const MOST_FILES = 1000;
 /** So many segments are merged while more are coming; `FEW` are merged after a pause. */
 const MANY = { files: 128, raw: 256 * MiB };
@@ -19,7 +21,7 @@ const PAUSE_MS = 5000;
 /** A past hour that gets nothing for this long is merged whole. */
 const CLOSED_MS = 300_000;
 
-const rawOf = (files: readonly StoreFile[]) => files.reduce((sum, { raw }) => sum + raw, 0);
+export const rawOf = (files: readonly StoreFile[]) => files.reduce((sum, { raw }) => sum + raw, 0);
 export const weightOf = ({ raw, rows }: StoreFile): number =>
   raw * (raw > rows * LONG_ROWS.bytes ? LONG_ROWS.weight : 1);
 const idleFor = (files: readonly StoreFile[], now: number) =>
@@ -54,4 +56,15 @@ export function nextMerge(
   }
   if (chosen.length > 1) return chosen;
   return chosen[0]?.kind === 'segment' && (occasion === 'all' || raw >= LEAST_RAW) ? chosen : [];
+}
+
+/** The tables that should get an index of their words now. Beside a writer, that waits until their hour is closed. */
+export function unindexed(
+  partition: Partition,
+  files: readonly StoreFile[],
+  occasion: Occasion,
+  now: number,
+): StoreFile[] {
+  if (occasion === 'running' && !isClosed(partition, files, now)) return [];
+  return files.filter(({ kind, raw, indexed }) => kind === 'table' && raw >= LEAST_INDEXED && !indexed);
 }
