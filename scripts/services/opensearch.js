@@ -7,12 +7,13 @@ import { daemon, freePorts, jars, java } from './toolbox.js';
 
 const VERSION = '2.19.6';
 
-// Maven Central has the server's jars but not its distribution, so the HTTP module is taken from the class path.
+// Maven Central has the server's jars but not its distribution, so its modules are taken from the class path.
 const LAUNCHER = `
 import java.util.List;
 import java.util.Map;
 import org.opensearch.common.settings.Settings;
 import org.opensearch.env.Environment;
+import org.opensearch.ingest.common.IngestCommonPlugin;
 import org.opensearch.node.InternalSettingsPreparer;
 import org.opensearch.node.Node;
 import org.opensearch.transport.Netty4Plugin;
@@ -22,16 +23,17 @@ public class Launcher {
     Settings.Builder settings = Settings.builder();
     for (int at = 0; at < args.length; at += 2) settings.put(args[at], args[at + 1]);
     Environment environment = InternalSettingsPreparer.prepareEnvironment(settings.build(), Map.of(), null, () -> "one");
-    new Node(environment, List.of(Netty4Plugin.class), true) {}.start();
+    new Node(environment, List.of(Netty4Plugin.class, IngestCommonPlugin.class), true) {}.start();
     Thread.currentThread().join();
   }
 }`;
 
 export const defaults = { port: 9200 };
 export const fetch = () =>
-  jars(`opensearch-${VERSION}`, [
+  jars(`opensearch-${VERSION}-ingest`, [
     `org.opensearch:opensearch:${VERSION}`,
     `org.opensearch.plugin:transport-netty4-client:${VERSION}`,
+    `org.opensearch.plugin:ingest-common:${VERSION}`,
     'org.apache.logging.log4j:log4j-core:2.25.4',
   ]);
 

@@ -1,5 +1,6 @@
 // The embedded store in this process, against a plain list, with merges at the worst moments.
 import { readdirSync } from 'node:fs';
+import { extname } from 'node:path';
 import { Report } from '../../src/base/report.ts';
 import { Zone } from '../../src/base/zone.ts';
 import { MISS, Selector } from '../../src/language/filter/selector.ts';
@@ -94,7 +95,10 @@ test('any range, in either order, while files are merged away', async ({ box, ex
   }
   await store.compact('app');
   expect(await count(store, {}, report)).toBe(model.size);
-  expect(readdirSync(box.path('store/app/2026-01-01T00'))).toHaveLength(1);
+  expect(readdirSync(box.path('store/app/2026-01-01T00')).map((name) => extname(name))).toEqual([
+    '.parquet',
+    '.words1',
+  ]);
 });
 
 test('a quiet source with many small partitions', async ({ box, expect, onTestFinished }) => {

@@ -114,5 +114,8 @@ class BulkSender implements Sender<Document> {
 
 /** The id and the value are in the record, and without them one kind of refusal is reported once. */
 function rejected(verdict: Verdict): Answer {
-  return { kind: 'rejected', why: describe(verdict).replace(/ in document with id '.*| \(?Preview of field.*| against source: .*/, '') };
+  return {
+    kind: 'rejected',
+    why: describe(verdict).replace(/ in document with id '.*| \(?Preview of field.*| against source: .*/, ''),
+  };
 }
