@@ -6,6 +6,7 @@ import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { init, parse } from 'es-module-lexer';
 import { build } from 'esbuild';
+import { buildKernels } from './build-kernels.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
@@ -59,7 +60,7 @@ async function buildProgram() {
 }
 
 rmSync('dist/logkit.js.cache', { force: true });
-await Promise.all([buildProgram(), build({ ...common, entryPoints: workers }), build(page)]);
+await Promise.all([buildKernels(), buildProgram(), build({ ...common, entryPoints: workers }), build(page)]);
 
 const commands = readdirSync('src/commands').map((file) => basename(file, '.ts'));
 writeFileSync('dist/commands.json', JSON.stringify(commands));

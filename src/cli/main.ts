@@ -5,6 +5,7 @@ import { Report } from '../base/report.ts';
 import { runParts } from '../delivery/runner.ts';
 import { catchSignals } from '../delivery/signals.ts';
 import { print, stdoutIsTerminal } from '../delivery/standard-output.ts';
+import { kernelsFailed } from '../records/kernels/machine.ts';
 import { assemble } from './assemble.ts';
 import { byKind, HEADLINE, TAGLINE } from './manual/wording.ts';
 import { parseCall } from './parse.ts';
@@ -42,6 +43,7 @@ async function main([name, ...words]: string[]): Promise<void> {
   };
   if ('run' in command) return command.run(call, signals.stop);
   await runParts([await assemble(command, call)], { report, stop: signals.stop });
+  if (kernelsFailed()) report.note('WebAssembly cannot start here, so the work was done the slower, plain way');
   report.noteCounts();
 }
 

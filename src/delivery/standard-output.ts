@@ -87,10 +87,14 @@ function appendWhole(data: Uint8Array | string): void {
 export const stdoutIsTerminal = (): boolean => isatty(1);
 
 /** Writes NDJSON. Into a pipe it passes marks on, unless told to confirm them. */
-export function recordSink(confirms: boolean): Sink {
+export function recordSink(confirms: boolean | Promise<boolean>): Sink {
   const stdout = new Stdout();
-  const forwards = stdout.isPipe && !confirms;
-  const forward = async (mark: Mark) => {
+  const forwards = stdout.isPipe && confirms !== true;
+  const forward = async (mark: Mark, confirm: (mark: Mark) => void) => {
+    if (await confirms) {
+      await stdout.drained();
+      return confirm(mark);
+    }
     await stdout.write(encodeMark(mark));
     // Marks go on while nothing else does, so they are how an idle stage learns that its reader has gone.
     await stdout.drained();

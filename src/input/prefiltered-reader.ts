@@ -4,8 +4,10 @@ import { unheard } from '../base/report.ts';
 import { startsEvent } from '../reading/events/detect.ts';
 import { Batch } from '../records/batch.ts';
 import type { SignSearch } from '../records/kernels/sign-search.ts';
+import { gather } from '../records/kernels/spans.ts';
 import { wrapLines } from '../records/kernels/wrap-lines.ts';
 import { LineReader, type ReadOptions, type Run } from '../records/line-reader.ts';
+import { copyOf } from '../records/memory.ts';
 
 const NEWLINE = 0x0a;
 const QUOTE = 0x22;
@@ -42,7 +44,7 @@ export class PrefilteredReader {
   }
 
   push(chunk: Buffer): Run[] {
-    const runs = (this.paused-- <= 0 && this.keepMatching(chunk)) || this.reader.push(Buffer.from(chunk));
+    const runs = (this.paused-- <= 0 && this.keepMatching(chunk)) || this.reader.push(copyOf(chunk));
     this.offset += chunk.length;
     return runs;
   }
@@ -61,15 +63,14 @@ export class PrefilteredReader {
     this.primed = true;
     if (!search) return undefined;
 
-    const view = new DataView(chunk.buffer, chunk.byteOffset, chunk.length);
+    const lines = search.lines(chunk, from, to);
     const spans: number[] = [];
     let size = 0;
-    // A sign may begin with the newline before its line.
-    for (let at = from; at < to; ) {
-      const hit = search.find(chunk, view, at - 1, to - 1) + 1;
-      if (hit === 0) break;
-      const start = this.startBefore(chunk, lineStart(chunk, hit), at);
-      at = this.startAfter(chunk, hit, to);
+    for (let line = 0, at = from; line < lines.length; line += 2) {
+      if (lines[line]! < at) continue;
+      const start = this.startBefore(chunk, lines[line]!, at);
+      at = lines[line + 1]!;
+      if (at < to && !this.startsEvent(chunk, at)) at = this.startAfter(chunk, at, to);
       spans.push(start, at);
       size += at - start;
     }
@@ -89,9 +90,7 @@ export class PrefilteredReader {
 
   /** Undefined unless the lines are all JSON objects. */
   private objectsIn(chunk: Buffer, spans: number[], size: number): Run[] | undefined {
-    const bytes = Buffer.allocUnsafe(size);
-    for (let span = 0, to = 0; span < spans.length; span += 2)
-      to += chunk.copy(bytes, to, spans[span], spans[span + 1]);
+    const bytes = gather(chunk, Batch.empty.bytes, new Int32Array(spans), size);
     const runs = isUtf8(bytes) ? this.records.push(bytes) : undefined;
     return runs?.some((run) => run.text) ? undefined : runs;
   }

@@ -1,5 +1,6 @@
 // The one prefilter. From a filter it works out what the bytes of a matching event must hold, so that a file's reader
 // or a store can pass over the rest unparsed. It may keep too much, and never too little.
+import { isRewritten, levelTexts } from '../reading/formats/rewriting.ts';
 import { LEVELS, severity } from '../reading/levels.ts';
 import { isPlainText } from '../reading/value/compare.ts';
 import { LEAST_SIGN, type Sign, SignSearch } from '../records/kernels/sign-search.ts';
@@ -7,8 +8,9 @@ import type { Expression } from './filter/syntax.ts';
 
 /** Characters that JSON and quoted values write as themselves, and whose case is ASCII's or none. */
 const PLAIN_RUN = /[\w .:,@#%*+\p{Lo}-]+/gu;
-/** Fields whose values need not stand in the record as they are compared. */
-const REWRITTEN = /^(?:@(?!text$).*|_.*|time|level|file)$/;
+
+/** With more signs than this, a search raises so many false alarms that it saves nothing. */
+const MOST_SIGNS = 96;
 
 const DIGIT = '0123456789';
 const NO_WORD = Array.from({ length: 256 }, (_, byte) => String.fromCharCode(byte))
@@ -41,7 +43,7 @@ function plainPart(text: string): string | undefined {
 /** The text that one test needs in a record, if any. */
 function literalOf(node: Expression): string | undefined {
   if (node.kind === 'word') return plainPart(node.text);
-  if (!('field' in node) || REWRITTEN.test(node.field)) return undefined;
+  if (!('field' in node) || isRewritten(node.field)) return undefined;
   if (node.kind === 'match')
     return /^(?:[^\\^$.*+?()[\]{}|]|\\\W)+$/.test(node.pattern)
       ? plainPart(node.pattern.replace(/\\(.)/gs, '$1'))
@@ -52,7 +54,7 @@ function literalOf(node: Expression): string | undefined {
 
 /** The whole number that one test needs. It may also be written with an exponent: 404 is 4.04e2, and 500 is 5e2. */
 function numberOf(node: Expression): string | undefined {
-  const equals = node.kind === 'compare' && node.operator === '=' && !REWRITTEN.test(node.field);
+  const equals = node.kind === 'compare' && node.operator === '=' && !isRewritten(node.field);
   return equals && /^[1-9]\d{2,14}$/.test(node.value) ? node.value : undefined;
 }
 
@@ -67,8 +69,13 @@ function spelled(text: string): Sign {
 function levelSigns(operator: string, value: string, separator = ''): Sign[] | undefined {
   const wanted = (severity(value) ?? -1) + (operator === '>' ? 1 : 0);
   if (operator.startsWith('<') || wanted < severity('WARN')!) return undefined;
-  const levels = LEVELS.filter((level) => (operator === '=' ? level.severity === wanted : level.severity >= wanted));
-  const spellings = levels.flatMap((level) => level.spellings);
+  const passes = (level: { severity: number }) =>
+    operator === '=' ? level.severity === wanted : level.severity >= wanted;
+  const spellings = LEVELS.filter(passes).flatMap((level) => level.spellings);
+  const texts = levelTexts()
+    .filter(passes)
+    .map(({ text }) => [...Buffer.from(text).toString('latin1')]);
+  if (texts.some((sign) => sign.length < LEAST_SIGN)) return undefined;
   const afterValue = ` \t\r\n"'\\,;)]}${Buffer.from(separator).toString('latin1', 0, 1)}`;
   const signs = spellings.flatMap((text): Sign[] => {
     if (/^\d/.test(text)) return [[' \t"\'=:', ...text, afterValue]];
@@ -81,7 +88,7 @@ function levelSigns(operator: string, value: string, separator = ''): Sign[] | u
       ['\\', 'nt', ...spelled(text), NO_WORD + DIGIT],
     ];
   });
-  return [...signs, ...PRIORITIES];
+  return [...signs, ...texts, ...PRIORITIES];
 }
 
 /**
@@ -98,7 +105,7 @@ export function prefilterFor(expression: Expression, separator?: string): SignSe
   };
   const choices = needsOf(expression, signsOf).map((signs) => signs.flat());
   const [fewest] = choices.sort((a, b) => a.length - b.length);
-  return fewest && fewest.length <= 64 ? new SignSearch([...fewest, ...DISGUISES]) : undefined;
+  return fewest && fewest.length <= MOST_SIGNS ? new SignSearch([...fewest, ...DISGUISES]) : undefined;
 }
 
 /**

@@ -1,6 +1,6 @@
-import { type FieldIndex, Scanner } from './kernels/json-scanner.ts';
-
-const scanner = new Scanner();
+import { type FieldIndex, scanRecords } from './kernels/json-scanner.ts';
+import { lineEnds } from './kernels/spans.ts';
+import { joined } from './memory.ts';
 
 /** What the maker of a batch can tell of it, so that nobody need scan it. */
 export interface Hints {
@@ -44,9 +44,7 @@ export class Batch {
 
   static concat(batches: readonly Batch[]): Batch {
     const filled = batches.filter((batch) => !batch.isEmpty);
-    return filled.length > 1
-      ? new Batch(Buffer.concat(filled.map((batch) => batch.bytes)))
-      : (filled[0] ?? Batch.empty);
+    return filled.length > 1 ? new Batch(joined(filled.map((batch) => batch.bytes))) : (filled[0] ?? Batch.empty);
   }
 
   /** The same records, known to come from there. */
@@ -75,12 +73,7 @@ export class Batch {
 
   /** For each record, the offset just past its newline. */
   get ends(): Int32Array {
-    if (!this.knownEnds) {
-      const { text } = this;
-      const ends: number[] = [];
-      for (let end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', end + 1)) ends.push(end + 1);
-      this.knownEnds = new Int32Array(ends);
-    }
+    this.knownEnds ??= lineEnds(this.bytes);
     return this.knownEnds;
   }
 
@@ -91,12 +84,10 @@ export class Batch {
   get index(): FieldIndex {
     this.knownIndex ??= this.hints?.index?.();
     if (!this.knownIndex) {
-      scanner.open(this.bytes);
-      for (let at = 0; at < this.bytes.length; ) {
-        at = scanner.line(at);
-        if (at < 0) throw new Error('a batch holds a line that is not a JSON object');
-      }
-      ({ ends: this.knownEnds, index: this.knownIndex } = scanner.result());
+      const { ends, index } = scanRecords(this.bytes);
+      if ((ends.at(-1) ?? 0) < this.bytes.length) throw new Error('a batch holds a line that is not a JSON object');
+      this.knownEnds = ends;
+      this.knownIndex = index;
     }
     return this.knownIndex;
   }

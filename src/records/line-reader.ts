@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import type { Report } from '../base/report.ts';
 import { formatSize, MiB } from '../base/units.ts';
 import { Batch } from './batch.ts';
-import { Scanner } from './kernels/json-scanner.ts';
+import { Scanner, scanRecords } from './kernels/json-scanner.ts';
 import { type Origin, wrapLine, wrapLines } from './kernels/wrap-lines.ts';
 
 /** The longest line read from a pipe or a `FILE` argument. A longer one goes on as text, in marked pieces. */
@@ -131,7 +131,6 @@ export class LineReader {
   }
 
   private sort(lines: Buffer, runs: Run[]): void {
-    const { scanner } = this;
     const addText = (start: number, end: number) => {
       if (end > start) runs.push({ batch: wrapLines(lines.subarray(start, end), this.origin(start)), text: true });
     };
@@ -144,11 +143,9 @@ export class LineReader {
     if (this.options.raw) addText(at, lines.length);
     while (at < lines.length && !this.options.raw) {
       const rest = lines.subarray(at);
-      scanner.open(rest);
-      let size = 0;
-      for (let end = scanner.line(0); end > 0; end = end < rest.length ? scanner.line(end) : -1) size = end;
-      if (size > 0) {
-        const { ends, index } = scanner.result();
+      const { ends, index } = scanRecords(rest);
+      const size = ends.at(-1);
+      if (size !== undefined) {
         addRecords(new Batch(rest.subarray(0, size), ends, { index: () => index }));
         at += size;
         continue;
@@ -165,6 +162,7 @@ export class LineReader {
   private paddedRecords(lines: Buffer): { records: Buffer[]; size: number } {
     const records: Buffer[] = [];
     let size = 0;
+    this.scanner.open(lines);
     while (size < lines.length) {
       const next = lines.indexOf(NEWLINE, size) + 1;
       const start = skipBlanks(lines, size);

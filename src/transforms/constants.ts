@@ -21,12 +21,12 @@ export function constantsStage(fields: readonly (readonly [name: string, json: s
       const { keys } = batch.hints ?? {};
       const record = keys && !names.some((name) => keys.has(name)) ? undefined : new LogRecord(batch);
       const { ends } = batch;
-      writer.open(batch);
+      const closingAt = writer.open(batch).lay(closing);
       for (let number = 0, start = 0; number < ends.length; start = ends[number++]!) {
         record?.next();
         if (!record || takesClosing(record)) {
           writer.copy(start, ends[number]! - 2);
-          writer.bytes(closing);
+          writer.copy(closingAt, closingAt + closing.length);
         } else {
           const draft = new Draft(record);
           for (const [name, json] of fields) if (!preserve || draft.get(name) === undefined) draft.add(name, json);

@@ -12,7 +12,7 @@ const WAYS = {
 
 describe('installed outside the checkout', () => {
   test.for(Object.keys(WAYS))(
-    'from %s, it ships a log and has its man pages',
+    'from %s, it ships a log, runs its kernels and has its man pages',
     { timeout: 400_000 },
     async (way, { box, expect }) => {
       for (const name of Object.keys(box.env))
@@ -32,6 +32,10 @@ describe('installed outside the checkout', () => {
         ['1 one\n more'],
         expect.stringContaining(box.path('prefix')),
       ]);
+      const count = 'prefix/bin/logkit filter --verbose -c one a.log';
+      const [usual, plain] = [await box.sh(count), await box.sh(`NODE_OPTIONS=--jitless ${count}`)];
+      expect([usual.stdout, plain.stdout]).toEqual(['1\n', '1\n']);
+      expect([usual, plain].map(({ stderr }) => stderr.includes('WebAssembly cannot start'))).toEqual([false, true]);
       expect(box.read('prefix/share/man/man1/logkit-tail.1')).toContain('.TH LOGKIT-TAIL 1');
     },
   );

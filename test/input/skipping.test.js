@@ -7,7 +7,6 @@ import { readRecords } from '../../src/input/read-file.ts';
 import { HIT, Selector } from '../../src/language/filter/selector.ts';
 import { parseFilter } from '../../src/language/filter/syntax.ts';
 import { requiredLiterals } from '../../src/language/prefilter.ts';
-import { SignSearch } from '../../src/records/kernels/sign-search.ts';
 import { quiet } from '../reading/formats/support.js';
 import { seeded } from '../support/random.js';
 import { asText, test } from '../support/sandbox.js';
@@ -97,22 +96,6 @@ describe('searching before parsing', () => {
       expect(skipped > 1500).toBe(kinds[0] !== 'cri');
     },
   );
-
-  test('finds the signs that a regular expression finds', ({ expect }) => {
-    for (let seed = 0; seed < 100; seed++) {
-      const { times, pick, below } = seeded(seed);
-      const letters = (least, most) => Array.from({ length: least + below(most) }, () => pick('abcdefg'));
-      const signs = [0, ...times(10, Number)].map(() => letters(3, 3).map((letter) => letter + pick(['', 'h'])));
-      const regex = new RegExp(signs.map((sign) => sign.map((bytes) => `[${bytes}]`).join('')).join('|'));
-      const search = new SignSearch(signs);
-      for (const text of times(20, () => letters(0, 80).join(''))) {
-        const bytes = Buffer.from(text);
-        expect(search.find(bytes, new DataView(bytes.buffer, bytes.byteOffset, bytes.length), 0, bytes.length)).toBe(
-          text.search(regex),
-        );
-      }
-    }
-  });
 });
 
 describe.concurrent('--since and --until', () => {

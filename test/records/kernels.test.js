@@ -1,4 +1,4 @@
-// Each tuned path against the plain way of doing the same.
+// The byte-level code against what JSON.parse, JSON.stringify and a draft make of the same input.
 import { expect, test } from 'vitest';
 import { Report } from '../../src/base/report.ts';
 import { DEFAULT_LIMITS } from '../../src/reading/events/merge.ts';
@@ -11,20 +11,10 @@ import { originLabel, wrapLine, wrapLines } from '../../src/records/kernels/wrap
 import { LineReader } from '../../src/records/line-reader.ts';
 import { LogRecord } from '../../src/records/record.ts';
 import { constantsStage } from '../../src/transforms/constants.ts';
-import { awkwardText, seeded } from '../support/random.js';
+import { anyJson, awkwardText, seeded } from '../support/random.js';
 
 const RUNS = 2000;
 const quiet = Object.assign(new Report('test'), { warn() {} });
-
-function anyJson(dice, depth = 0) {
-  const gap = () => dice.pick(['', '', '', ' ']);
-  const text = () => dice.pick([JSON.stringify(awkwardText(dice, 8)), '"\\u00e9\\/"', '"ip"', '"a"']);
-  const members = () =>
-    `{${dice.times(4, () => `${gap()}${text()}${gap()}:${gap()}${anyJson(dice, depth + 1)}${gap()}`).join(',')}}`;
-  const scalar = () => dice.pick(['0', '-1.5', '1e-5', '9007199254740993', 'true', 'false', 'null']);
-  const array = () => `[${dice.times(3, () => anyJson(dice, depth + 1)).join(',')}]`;
-  return depth === 0 ? members() : dice.pick(depth > 2 ? [text, scalar] : [text, text, scalar, array, members])();
-}
 
 test('wrapping lines in bulk equals wrapping each', () => {
   const dice = seeded(1);
@@ -115,7 +105,7 @@ test('what a batch tells of its keys changes nothing that merging and annotating
   }
 });
 
-test('the sliced CRC-32C equals the bitwise one', () => {
+test('CRC-32C equals the bitwise one', () => {
   const dice = seeded(5);
   expect(crc32c(Buffer.from('123456789')) >>> 0).toBe(0xe3069283);
   for (let run = 0; run < 200; run++) {

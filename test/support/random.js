@@ -36,3 +36,14 @@ const AWKWARD = [
 
 /** A line of text with all that JSON escapes, and characters of every width. */
 export const awkwardText = ({ times, pick }, most = 20) => times(most, () => pick(AWKWARD)).join('');
+
+/** The text of a JSON object with values of every kind, and spaces here and there. */
+export function anyJson(dice, depth = 0) {
+  const gap = () => dice.pick(['', '', '', ' ']);
+  const text = () => dice.pick([JSON.stringify(awkwardText(dice, 8)), '"\\u00e9\\/"', '"ip"', '"a"']);
+  const members = () =>
+    `{${dice.times(4, () => `${gap()}${text()}${gap()}:${gap()}${anyJson(dice, depth + 1)}${gap()}`).join(',')}}`;
+  const scalar = () => dice.pick(['0', '-1.5', '1e-5', '9007199254740993', 'true', 'false', 'null']);
+  const array = () => `[${dice.times(3, () => anyJson(dice, depth + 1)).join(',')}]`;
+  return depth === 0 ? members() : dice.pick(depth > 2 ? [text, scalar] : [text, text, scalar, array, members])();
+}

@@ -4,11 +4,12 @@ import { formatSize, KiB, MiB } from '../../base/units.ts';
 import type { End, Hold, Stage, Tick } from '../../delivery/contracts.ts';
 import type { Batch } from '../../records/batch.ts';
 import { FLAGS, VALUE_END, VALUE_ESCAPED, VALUE_START } from '../../records/kernels/json-scanner.ts';
+import { sameOrigins } from '../../records/kernels/origins.ts';
 import { CONTINUED } from '../../records/line-reader.ts';
 import { LogRecord } from '../../records/record.ts';
 import { BatchWriter } from '../../records/writer.ts';
 import { LineMatcher, MATCH, STUCK } from './matcher.ts';
-import { CLOSES, JOINS, type Judge, type Rule } from './rules.ts';
+import { CLOSES, JOINS, type Judge, type Rule, STARTS } from './rules.ts';
 import { type OpenGroup, type Stream, Streams, widenKin } from './streams.ts';
 
 export interface MergeLimits {
@@ -43,7 +44,7 @@ class OpenEvent implements OpenGroup {
   /** `first` is the number of its first record in the current batch, or -1 once that is copied. */
   constructor(
     public first: number,
-    readonly messageEnd: number,
+    public messageEnd: number,
     public bytes: number,
   ) {}
 }
@@ -58,7 +59,13 @@ export class MergeStage implements Stage {
   private readonly streams: Streams<OpenEvent, Pick<MergeStream, 'judge' | 'cut' | 'touched'>>;
   private readonly writer = new BatchWriter();
   private record: LogRecord | undefined;
+  /** Where the writer has `LINE_BREAK`. */
+  private lineBreak = 0;
+  /** The stream of the last record that had a message, and whether that was a bare line of text. */
+  private latest: MergeStream | undefined;
+  private latestIsText = false;
   private held = 0;
+  private merged = 0;
   /** All keys that its output can have, while every batch so far has told its own. */
   private keys: Set<string> | undefined = new Set(['@continued', '@stuck']);
   private readonly matcher: LineMatcher | undefined;
@@ -75,29 +82,36 @@ export class MergeStage implements Stage {
   push(batch: Batch): Batch {
     if (batch.isEmpty) return batch;
     const record = new LogRecord(batch);
-    const view = new DataView(batch.bytes.buffer, batch.bytes.byteOffset, batch.bytes.length);
-    const messages = messageSlots(batch);
+    const same = sameOrigins(batch);
+    const messages = messageSlots(batch, same);
     const matches = this.matcher?.match(batch, messages);
     const touched: MergeStream[] = [];
     const { keys } = batch.hints ?? {};
-    this.keys = keys && this.keys && new Set([...this.keys, ...keys]);
+    if (!keys) this.keys = undefined;
+    else if (this.keys && ![...keys].every((key) => this.keys!.has(key))) this.keys = new Set([...this.keys, ...keys]);
     this.record = record;
-    this.writer.open(batch);
+    this.lineBreak = this.writer.open(batch).lay(LINE_BREAK);
 
-    while (record.next()) {
-      const slot = messages[record.number]!;
-      if (slot < 0) {
+    let stream: MergeStream | undefined;
+    let continued = false;
+    for (let number = 0; number < messages.length; number++) {
+      const slot = messages[number]!;
+      record.number = number;
+      if (slot < 0 || same[number] === 0) {
+        stream = this.turnTo(record, slot >= 0);
+        continued = record.find('@continued') >= 0;
+        if (stream?.touched === false) touched.push(Object.assign(stream, { touched: true }));
+      }
+      const match = matches?.[number];
+      if (!stream) {
         this.writer.keep(record);
         this.writer.ended();
-        continue;
+      } else if (match === STUCK) this.begin(stream, slot).flags = ',"@stuck":true';
+      else if (continued) this.begin(stream, slot);
+      else {
+        const verdict = stream.judge(matches ? '' : record.textAt(slot)!, match === MATCH);
+        if (verdict !== STARTS || !this.replaceLoneLine(stream, slot)) this.place(stream, slot, verdict);
       }
-      const stream = this.streams.of(record, view, slot);
-      if (!stream.touched) touched.push(stream);
-      stream.touched = true;
-      const match = matches?.[record.number];
-      if (match === STUCK) this.begin(stream, slot).flags = ',"@stuck":true';
-      else if (record.fieldCount !== 3 && record.find('@continued') >= 0) this.begin(stream, slot);
-      else this.place(stream, slot, stream.judge(matches ? '' : record.textAt(slot)!, match === MATCH));
     }
 
     for (const stream of touched) this.copyOut(stream);
@@ -108,7 +122,7 @@ export class MergeStage implements Stage {
       for (const stream of this.streams.opened()) this.cut(stream);
     }
     this.record = undefined;
-    return this.writer.take({ keys: this.keys });
+    return this.take(this.keys);
   }
 
   tick(tick: Tick): Batch {
@@ -122,6 +136,33 @@ export class MergeStage implements Stage {
 
   holds(): Hold[] {
     return this.streams.holds();
+  }
+
+  /**
+   * The stream of a record that has a message. The JSON lines among the text of an input have no `@id`, so they
+   * are in no stream with it; but each of the two ends the event of the other, which keeps them in order.
+   */
+  private turnTo(record: LogRecord, hasMessage: boolean): MergeStream | undefined {
+    const { latest } = this;
+    const stream = hasMessage ? this.streams.streamOf(record) : undefined;
+    const located = record.find('@id') >= 0;
+    const isText = hasMessage && record.fieldCount === (located ? 3 : 1);
+    if (latest && latest !== stream && (this.latestIsText ? !located : isText && latest.name === undefined))
+      this.finish(latest);
+    if (stream) [this.latest, this.latestIsText] = [stream, isText];
+    return stream;
+  }
+
+  /** The short way of `begin`, for the usual event of one line, which nobody has seen held. False if it is not that. */
+  private replaceLoneLine({ open, kin }: MergeStream, slot: number): boolean {
+    if (!open || open.first < 0 || open.size > 1 || open.flags !== '' || kin.length > 1) return false;
+    const { batch, slots, number } = this.record!;
+    this.writer.copy(batch.start(open.first), batch.ends[open.first]!);
+    this.writer.ended();
+    open.first = number;
+    open.messageEnd = slots[slot + VALUE_END]! - 1;
+    open.bytes = this.textBytes(slot);
+    return true;
   }
 
   private place(stream: MergeStream, slot: number, verdict: number): void {
@@ -217,7 +258,13 @@ export class MergeStage implements Stage {
   private closeAll(streams: MergeStream[]): Batch {
     this.writer.open();
     for (const stream of streams) this.finish(stream);
-    return this.writer.take();
+    return this.take();
+  }
+
+  private take(keys?: Set<string>): Batch {
+    this.report.count('merged', this.merged);
+    this.merged = 0;
+    return this.writer.take({ keys });
   }
 
   private finish(stream: MergeStream): void {
@@ -236,24 +283,29 @@ export class MergeStage implements Stage {
       open.head = undefined;
     }
     for (let at = 0; joined !== undefined && at < joined.length; at += 2) {
-      writer.bytes(LINE_BREAK);
+      writer.copy(this.lineBreak, this.lineBreak + LINE_BREAK.length);
       writer.copy(joined[at]!, joined[at + 1]!);
     }
     if (first >= 0) writer.copy(messageEnd, flags === '' ? end : end - 2);
     else writer.bytes(open.tail!);
     if (first < 0 || flags !== '') writer.text(`${flags}}\n`);
     writer.ended();
-    if (open.size > 1) this.report.count('merged', open.size - 1);
+    this.merged += open.size - 1;
   }
 }
 
 /** For each record, the slot of its message, or -1 if it has none that is text. */
-function messageSlots(batch: Batch): Int32Array {
+function messageSlots(batch: Batch, sameOrigin: Uint8Array): Int32Array {
   const record = new LogRecord(batch);
+  const { first } = batch.index;
   const slots = new Int32Array(batch.count);
-  while (record.next()) {
-    const slot = record.find('message');
-    slots[record.number] = slot >= 0 && record.isStringAt(slot) ? slot : -1;
+  for (let number = 0; number < slots.length; number++) {
+    if (sameOrigin[number] === 1 && slots[number - 1] === first[number - 1]) slots[number] = first[number]!;
+    else {
+      record.number = number;
+      const slot = record.find('message');
+      slots[number] = slot >= 0 && record.isStringAt(slot) ? slot : -1;
+    }
   }
   return slots;
 }

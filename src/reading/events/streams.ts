@@ -1,7 +1,6 @@
 import { detached } from '../../base/text.ts';
 import type { End, Hold, Tick } from '../../delivery/contracts.ts';
 import { offsetOf, streamOf } from '../../records/id.ts';
-import { sameBytes, VALUE_END, VALUE_START } from '../../records/kernels/json-scanner.ts';
 import type { LogRecord } from '../../records/record.ts';
 
 /** Streams remembered. Past this, those with nothing open are forgotten. */
@@ -31,37 +30,20 @@ export class Streams<Group extends OpenGroup, Extra = unknown> {
   private readonly all = new Map<string, Stream<Group> & Extra>();
   private readonly kinByName = new Map<string, Stream<Group>[]>();
   private pruneAt = MAX_STREAMS;
-  /** The stream of the record before, known by all that stood between its message and the offset of its `@id`. */
-  private recent: { stream: Stream<Group> & Extra; label: DataView; size: number } | undefined;
 
   constructor(private readonly extra: () => Extra) {}
 
-  /** The stream of a record. `view` is of its batch, and `output` tells a container's stdout from its stderr. */
-  of(record: LogRecord, view: DataView, messageSlot: number, output = ''): Stream<Group> & Extra {
-    const { recent } = this;
-    const afterMessage = record.slots[messageSlot + VALUE_END]!;
-    const simple =
-      output === '' && record.fieldCount === 3 && record.slots[messageSlot + VALUE_START] === record.start + 11;
-    if (
-      simple &&
-      recent &&
-      afterMessage + recent.size < record.end &&
-      sameBytes(view, afterMessage, recent.label, 0, recent.size)
-    ) {
-      return recent.stream;
-    }
+  /** The stream of a record. `output` tells a container's stdout from its stderr. */
+  streamOf(record: LogRecord, output = ''): Stream<Group> & Extra {
     const id = record.text('@id');
     const name = id === undefined ? undefined : streamOf(id);
-    const stream = this.named([name, output, ...SOURCE_FIELDS.map((field) => record.json(field))].join('\n'), name);
-    const idSlot = record.find('@id');
-    if (simple && id?.includes(':') && record.slots[idSlot + VALUE_END] === record.end - 2) {
-      const label = new Uint8Array(
-        record.batch.bytes.subarray(afterMessage, record.batch.bytes.lastIndexOf(':', record.end - 1) + 1),
-      );
-      if (afterMessage + label.length > record.slots[idSlot + VALUE_START]!)
-        this.recent = { stream, label: new DataView(label.buffer), size: label.length };
-    }
-    return stream;
+    let key = `${name ?? ''}\n${output}`;
+    for (const field of SOURCE_FIELDS) key += `\n${record.json(field) ?? ''}`;
+    return this.named(key, name);
+  }
+
+  of(record: LogRecord, _view: DataView, _slot: number, output = ''): Stream<Group> & Extra {
+    return this.streamOf(record, output);
   }
 
   /** The streams that have something open. */
@@ -104,7 +86,6 @@ export class Streams<Group extends OpenGroup, Extra = unknown> {
       this.all.delete(key);
       if (stream.name !== undefined) this.kinByName.delete(stream.name);
     }
-    this.recent = undefined;
     this.pruneAt = this.all.size + MAX_STREAMS;
   }
 }

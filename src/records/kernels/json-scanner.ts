@@ -1,3 +1,23 @@
+import { batchMemory } from '../memory.ts';
+import {
+  ENDS,
+  FIRST,
+  FLAGS,
+  KEY_ENCODED,
+  KEY_END,
+  KEY_START,
+  MAX_DEPTH,
+  OUTPUT,
+  SLOTS,
+  VALUE_END,
+  VALUE_ESCAPED,
+  VALUE_START,
+  VALUE_WIDE,
+} from './assembly/layout.ts';
+import { machineFor } from './machine.ts';
+
+export { FLAGS, KEY_ENCODED, KEY_END, KEY_START, SLOTS, VALUE_END, VALUE_ESCAPED, VALUE_START, VALUE_WIDE };
+
 const TAB = 0x09;
 const NEWLINE = 0x0a;
 const RETURN = 0x0d;
@@ -10,20 +30,6 @@ const BACKSLASH = 0x5c;
 const OPEN_OBJECT = 0x7b;
 /** Each closing bracket is this far past its opening one. */
 const TO_CLOSING = 2;
-const MAX_DEPTH = 500;
-
-/** A field takes these five slots in an index. A key's span leaves out its quotes; a value's is its whole JSON text. */
-export const KEY_START = 0;
-export const KEY_END = 1;
-export const VALUE_START = 2;
-export const VALUE_END = 3;
-export const FLAGS = 4;
-export const SLOTS = 5;
-
-/** Flags: the span may hold escapes, or bytes outside ASCII. Without either, its latin1 reading is its text. */
-export const VALUE_ESCAPED = 1;
-export const VALUE_WIDE = 2;
-export const KEY_ENCODED = 4;
 
 /** Where the top-level fields of a batch's records are. Record i has the slots from `first[i]` up to `first[i + 1]`. */
 export interface FieldIndex {
@@ -37,50 +43,73 @@ export function grown(array: Int32Array): Int32Array {
   return larger;
 }
 
-/**
- * Whether two spans of 8 bytes or more are alike, compared eight at a time. It can say no of equal ones that are not
- * ASCII. One of them must be valid JSON, which has no NUL byte and so nothing that reads as a zero.
- */
-export function sameBytes(a: DataView, aStart: number, b: DataView, bStart: number, size: number): boolean {
-  const last = size - 8;
-  if (a.getFloat64(aStart + last, true) !== b.getFloat64(bStart + last, true)) return false;
-  for (let at = 0; at < last; at += 8)
-    if (a.getFloat64(aStart + at, true) !== b.getFloat64(bStart + at, true)) return false;
-  return true;
+/** The records at the front of some lines. */
+export interface Scanned {
+  ends: Int32Array;
+  index: FieldIndex;
 }
 
-/** Checks that lines are JSON objects and notes where their fields are, in one pass and without building values. */
+/** Records may soon give way to text, so the kernel is given this much at first, and more in growing steps. */
+const FIRST_STEP = 2048;
+
+/** Indexes lines as far as they are JSON objects with nothing around them. */
+export function scanRecords(bytes: Buffer): Scanned {
+  const machine = machineFor(bytes.length);
+  if (!machine) return scanRecordsPlainly(bytes);
+  let [at, laid] = [0, 0];
+  do {
+    const end = bytes.length <= FIRST_STEP ? 0 : bytes.indexOf(NEWLINE, FIRST_STEP + 16 * laid) + 1;
+    machine.bytes.set(laid === 0 && end === 0 ? bytes : bytes.subarray(laid, end || bytes.length), laid);
+    laid = end || bytes.length;
+    at = machine.kernels.indexRecords(at, laid);
+  } while (at === laid && laid < bytes.length);
+  if (at < 0) return scanRecordsPlainly(bytes);
+  const lines = machine.kernels.indexedLines();
+  const first = machine.listAt(FIRST, lines + 1);
+  return packed(machine.listAt(ENDS, lines), first, machine.listAt(OUTPUT, first[lines]!));
+}
+
+export function scanRecordsPlainly(bytes: Buffer): Scanned {
+  const scanner = new Scanner();
+  scanner.open(bytes);
+  for (let at = 0; at >= 0 && at < bytes.length; ) at = scanner.line(at);
+  return scanner.result();
+}
+
+/** Copies the three lists into one allocation, since this runs for every batch. */
+function packed(ends: Int32Array, first: Int32Array, slots: Int32Array): Scanned {
+  const [firstAt, slotsAt] = [ends.length, ends.length + first.length];
+  const { buffer, byteOffset } = batchMemory(4 * (slotsAt + slots.length));
+  const kept = (list: Int32Array, at: number) => {
+    const copy = new Int32Array(buffer, byteOffset + 4 * at, list.length);
+    copy.set(list);
+    return copy;
+  };
+  return { ends: kept(ends, 0), index: { first: kept(first, firstAt), slots: kept(slots, slotsAt) } };
+}
+
+/** The plain way to check that lines are JSON objects and note where their fields are, without building values. */
 export class Scanner {
   private bytes: Uint8Array = new Uint8Array(0);
-  private view: DataView = new DataView(new ArrayBuffer(0));
   private flags = 0;
-  private slots: Int32Array = new Int32Array(SLOTS * 1024);
+  private slots: Int32Array = new Int32Array(SLOTS * 16);
   private used = 0;
-  private ends: Int32Array = new Int32Array(1024);
-  private first: Int32Array = new Int32Array(1024);
+  private ends: Int32Array = new Int32Array(16);
+  private first: Int32Array = new Int32Array(16);
   private lines = 0;
 
   /** Starts on a buffer that ends with a newline. */
   open(bytes: Uint8Array): void {
     this.bytes = bytes;
-    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     this.used = 0;
     this.lines = 0;
   }
 
   /** The ends and fields of the lines accepted since `open`. */
-  result(): { ends: Int32Array; index: FieldIndex } {
+  result(): Scanned {
     const { lines, used } = this;
     this.first[lines] = used;
-    // One allocation, since this runs for every batch.
-    const all = new Int32Array(Buffer.allocUnsafeSlow(4 * (2 * lines + 1 + used)).buffer);
-    all.set(this.ends.subarray(0, lines));
-    all.set(this.first.subarray(0, lines + 1), lines);
-    all.set(this.slots.subarray(0, used), 2 * lines + 1);
-    return {
-      ends: all.subarray(0, lines),
-      index: { first: all.subarray(lines, 2 * lines + 1), slots: all.subarray(2 * lines + 1) },
-    };
+    return packed(this.ends.subarray(0, lines), this.first.subarray(0, lines + 1), this.slots.subarray(0, used));
   }
 
   /** If the line at `start` is a JSON object with nothing around it, accepts it and returns the next line's start; else -1. */
@@ -109,31 +138,15 @@ export class Scanner {
     const bytes = this.bytes;
     let at = this.space(from);
     if (bytes[at] === OPEN_OBJECT + TO_CLOSING) return at + 1;
-    const aboveEnd = this.used;
-    for (let above = this.lines > 0 ? this.first[this.lines - 1]! : aboveEnd; ; above += SLOTS) {
+    for (;;) {
       if (this.used + SLOTS > this.slots.length) this.slots = grown(this.slots);
-      at = (above < aboveEnd ? this.repeatedField(at, above) : 0) || this.field(at);
+      at = this.field(at);
       if (at < 0) return -1;
       this.used += SLOTS;
       at = this.space(at);
       if (bytes[at] !== COMMA) return bytes[at] === OPEN_OBJECT + TO_CLOSING ? at + 1 : -1;
       at = this.space(at + 1);
     }
-  }
-
-  /** Notes a field that is byte for byte the one in the line above, as a file or a host is, and returns its end; else 0. */
-  private repeatedField(at: number, above: number): number {
-    const { slots, used, bytes } = this;
-    const start = slots[above + KEY_START]! - 1;
-    const size = slots[above + VALUE_END]! - start;
-    if (size < 8 || at + size > bytes.length || bytes[at + size - 1] !== QUOTE) return 0;
-    if (!sameBytes(this.view, at, this.view, start, size)) return 0;
-    slots[used + KEY_START] = at + 1;
-    slots[used + KEY_END] = slots[above + KEY_END]! + at - start;
-    slots[used + VALUE_START] = slots[above + VALUE_START]! + at - start;
-    slots[used + VALUE_END] = at + size;
-    slots[used + FLAGS] = slots[above + FLAGS]!;
-    return at + size;
   }
 
   private field(from: number): number {
@@ -166,42 +179,23 @@ export class Scanner {
     return at;
   }
 
-  /** From just inside a string to just past it. Tests four bytes at a time for a quote, a backslash or a control. */
+  /** From just inside a string to just past it. */
   private string(from: number): number {
-    const { bytes, view } = this;
-    const lastWord = bytes.length - 4;
-    let at = from;
-    let seen = 0;
-    for (;;) {
-      while (at <= lastWord) {
-        const word = view.getInt32(at, true);
-        seen |= word;
-        const hits = (((word ^ 0x02020202) - 0x21212121) | ((word ^ 0x5c5c5c5c) - 0x01010101)) & ~word & 0x80808080;
-        if (hits !== 0) {
-          at += (31 - Math.clz32(hits & -hits)) >> 3;
-          break;
-        }
-        at += 4;
-      }
-      const byte = bytes[at++]!;
-      if (byte === QUOTE) break;
-      if (byte < SPACE) return -1;
-      seen |= byte;
-      if (byte === BACKSLASH) {
-        at = this.escape(at);
-        if (at < 0) return -1;
-      }
+    for (let at = from; at >= 0; ) {
+      const byte = this.bytes[at++] ?? NEWLINE;
+      if (byte === QUOTE) return at;
+      if (byte < SPACE) break;
+      if (byte > 0x7f) this.flags |= VALUE_WIDE;
+      if (byte === BACKSLASH) at = this.escape(at);
     }
-    if ((seen & 0x80808080) !== 0) this.flags |= VALUE_WIDE;
-    return at;
+    return -1;
   }
 
   private escape(at: number): number {
     this.flags |= VALUE_ESCAPED;
-    const kind = ESCAPES[this.bytes[at]!]!;
-    if (kind !== 5) return kind === 0 ? -1 : at + 1;
-    for (let digit = 1; digit < 5; digit++) if (HEX[this.bytes[at + digit]!] !== 1) return -1;
-    return at + 5;
+    const kind = String.fromCharCode(this.bytes[at]!);
+    if (kind !== 'u') return '"\\/bfnrt'.includes(kind) ? at + 1 : -1;
+    return /^[\da-f]{4}$/i.test(String.fromCharCode(...this.bytes.subarray(at + 1, at + 5))) ? at + 5 : -1;
   }
 
   private value(from: number, depth: number): number {
@@ -246,13 +240,7 @@ export class Scanner {
 
   private digits(from: number): number {
     let at = from;
-    while ((this.bytes[at]! - 0x30) >>> 0 < 10) at++;
+    while (this.bytes[at]! >= 0x30 && this.bytes[at]! <= 0x39) at++;
     return at > from ? at : -1;
   }
 }
-
-/** For the byte after a backslash, how many bytes the escape goes on for; 0 if there is no such escape. */
-const ESCAPES = Uint8Array.from({ length: 256 }, (_, byte) =>
-  byte === 0x75 ? 5 : Number('"\\/bfnrt'.includes(String.fromCharCode(byte))),
-);
-const HEX = Uint8Array.from({ length: 256 }, (_, byte) => Number(/[0-9a-f]/i.test(String.fromCharCode(byte))));

@@ -2,9 +2,10 @@ import { setImmediate as breathe } from 'node:timers/promises';
 import { reason } from '../../../base/errors.ts';
 import { formatSize, KiB, MiB } from '../../../base/units.ts';
 import { type Answer, DELIVERED, type Sender } from '../../../delivery/sinks/sender.ts';
+import type { Records } from '../../../records/kernels/kafka-records.ts';
 import type { Cluster } from '../cluster.ts';
 import { describeErrorCode } from '../internals.ts';
-import { batchSizeOf, encodeBatch, type Records, sizeOf } from './record-batch.ts';
+import { batchSizeOf, encodeBatch, sizeOf } from './record-batch.ts';
 import type { Partition, Topics } from './topics.ts';
 
 const TOO_LARGE = [10, 18];

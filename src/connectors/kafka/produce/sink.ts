@@ -8,10 +8,10 @@ import { Event } from '../../../reading/event.ts';
 import type { Batch } from '../../../records/batch.ts';
 import { partitionOf } from '../../../records/kernels/checksums.ts';
 import { fieldValues, type Values } from '../../../records/kernels/field-values.ts';
+import { encodeBody } from '../../../records/kernels/kafka-records.ts';
 import { Cluster } from '../cluster.ts';
 import { isTopicName, type KafkaSettings, TOPIC_RULE } from '../settings.ts';
 import { type Load, Producer } from './producer.ts';
-import { encodeBody } from './record-batch.ts';
 import { type Partition, type Topic, Topics } from './topics.ts';
 
 export interface KafkaSinkOptions {
@@ -122,7 +122,7 @@ export class KafkaSink extends DrivenSink<Load, Partition> {
       [
         {
           bytes: Buffer.concat(bodies),
-          ends,
+          ends: new Int32Array(ends),
           bare: false,
           from: 0,
           to: ends.length,
