@@ -7,6 +7,7 @@ import { escapeRegex } from '../base/text.ts';
 import { parseCount, within } from '../base/units.ts';
 import { defineCommand, nonEmpty, repeated, toggle, value } from '../cli/declaration.ts';
 import { FILES, KIND_FLAGS, rangeFlags } from '../cli/flags/common.ts';
+import { listedFlags } from '../cli/flags/listed.ts';
 import { readingFlags, readingOptions, seekFlags } from '../cli/flags/reading.ts';
 import { recordView, showsText } from '../cli/terminal/record-view.ts';
 import { templateView } from '../cli/terminal/template-view.ts';
@@ -59,8 +60,8 @@ Passes on, unchanged, the records that match a filter such as
 A field that a record lacks is read from its text, as parse would read it, and text is merged into whole events.
 message is an event's own words, without its header; --regex and -F search the whole line. A test of a list holds if
 it does for a member. A test of a field that is absent is false, so != and !~ are true. After =, a quoted value is
-text even if it looks like a number. With -e, --regex or -F, every argument is a file, and a record passes if any of
-them matches.`,
+text even if it looks like a number. With -e, --regex, -F or -f, every argument is a file, and a record passes if any
+of them matches.`,
   args: [{ name: '[EXPR]', help: 'the filter' }, FILES],
   flags: {
     expression: repeated('EXPR', 'a filter', parseFilter, { short: 'e' }),
@@ -68,6 +69,7 @@ them matches.`,
     fixed: repeated('TEXT', 'exact text in what was logged', (text) => inMessage(escapeRegex(nonEmpty(text))), {
       short: 'F',
     }),
+    ...listedFlags,
     invert: toggle('keep the records that do not match', { short: 'v' }),
     ignoreCase: toggle('ignore case in = and ~ too', { short: 'i' }),
     count: toggle('print only how many match', { short: 'c' }),
@@ -84,13 +86,14 @@ them matches.`,
     ['Whole events that mention a word', 'logkit filter timeout app.log'],
     ['Errors with their stack traces, and two events around each', "logkit filter 'level>=ERROR' -C 2 app.log"],
     ['Slow or failed requests', "logkit filter 'status>=500 or latency_ms>1000' app.json"],
+    ['The events of a list of users', "logkit filter -f <(printf 'u1\\nu2\\n') app.json"],
     ['Count the warnings and worse', "logkit filter -c 'level>=WARN' app.json"],
   ],
   async build({ args, flags, report, terminal }) {
     const { ignoreCase, invert, exitStatus } = flags;
     const options = await readingOptions(flags, report);
     const range = parseTimeRange(flags.since, flags.until, options.zone);
-    const terms = [...flags.expression, ...flags.regex, ...flags.fixed];
+    const terms = [...flags.expression, ...flags.regex, ...flags.fixed, ...flags.fixedFrom];
     const files = [...args];
     if (terms.length === 0 && args[0] !== undefined && !(range && (isFile(args[0]) || isFolderOrGlob(args[0])))) {
       hintIfFile(args, report);

@@ -66,7 +66,6 @@ or a fixed topic that cannot be had, ends the command at its start.`,
       headers: flags.header,
       zone: flags.tz,
       acks,
-      compress: flags.compression === 'gzip',
       packer: await loadPacker(flags.compression),
     };
     return { source: fileSource(args, { raw: flags.raw, report }), sink: await KafkaSink.open(options, report) };

@@ -116,6 +116,11 @@ export function requiredLiterals(expression: Expression): string[][] {
   return needsOf(expression, literalOf);
 }
 
+/** Whole numbers that a matching record must hold, one from every list, perhaps spelled with an exponent. */
+export function requiredNumbers(expression: Expression): string[][] {
+  return needsOf(expression, numberOf);
+}
+
 /** A regular expression for the numbers that a matching record must hold, on the same terms. */
 export function requiredPattern(expression: Expression): string | undefined {
   const spellings = (number: string) => `${number}|${[...number.replace(/0+$/, '')].join('\\.?')}[0.]*e[0-9+-]`;

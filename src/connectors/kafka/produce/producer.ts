@@ -5,6 +5,7 @@ import { type Answer, DELIVERED, type Sender } from '../../../delivery/sinks/sen
 import type { Records } from '../../../records/kernels/kafka-records.ts';
 import type { Cluster } from '../cluster.ts';
 import { describeErrorCode } from '../internals.ts';
+import type { Packer } from '../packers.ts';
 import { batchSizeOf, encodeBatch, sizeOf } from './record-batch.ts';
 import type { Partition, Topics } from './topics.ts';
 
@@ -17,7 +18,7 @@ const ROUTINE = [3, 5, 6, 74, 75];
 export interface ProducerOptions {
   /** -1 for all replicas. */
   acks: number;
-  compress: boolean;
+  packer: Packer | undefined;
 }
 
 /** Neighbouring records for one partition. */
@@ -122,7 +123,7 @@ export class Producer implements Sender<Load, Partition> {
       request.map(async ({ partition: { topic, number }, loads }) => {
         const out = room.subarray(at, at + batchSizeOf(loads));
         at += out.length;
-        return { topic, partition: number, bytes: await encodeBatch(loads, out, this.options.compress) };
+        return { topic, partition: number, bytes: await encodeBatch(loads, out, this.options.packer) };
       }),
     );
     try {

@@ -10,6 +10,7 @@ import { partitionOf } from '../../../records/kernels/checksums.ts';
 import { fieldValues, type Values } from '../../../records/kernels/field-values.ts';
 import { encodeBody } from '../../../records/kernels/kafka-records.ts';
 import { Cluster } from '../cluster.ts';
+import type { Packer } from '../packers.ts';
 import { isTopicName, type KafkaSettings, TOPIC_RULE } from '../settings.ts';
 import { type Load, Producer } from './producer.ts';
 import { type Partition, type Topic, Topics } from './topics.ts';
@@ -22,7 +23,7 @@ export interface KafkaSinkOptions {
   headers: (readonly [name: string, value: Template])[];
   zone: Zone;
   acks: number;
-  compress: boolean;
+  packer: Packer | undefined;
   deadLetter?: string | undefined;
   retryFor?: number | undefined;
 }
