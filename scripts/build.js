@@ -59,6 +59,7 @@ async function buildProgram() {
   writeFileSync('dist/logkit.js', `(function (require, __filename, importModule) {${pieces.join('importModule')}\n})`);
 }
 
+await import('./compile-formats.js');
 rmSync('dist/logkit.js.cache', { force: true });
 await Promise.all([buildKernels(), buildProgram(), build({ ...common, entryPoints: workers }), build(page)]);
 

@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { Trouble } from '../base/errors.ts';
+import { DURATION_UNITS } from '../base/units.ts';
 import type { Zone } from '../base/zone.ts';
 import { LOGGED } from '../reading/event.ts';
 import { timeOf } from '../reading/time/time-reader.ts';
@@ -91,6 +92,17 @@ function fill({ field, format, fallback }: Placeholder, fields: Fields, zone: Zo
   const write = strftime.timezone(zone.offsetAt(instant) / 60_000);
   const date = new Date(instant);
   // The library carries the colon of %:z over to the rest of the format, so such a part is written by itself.
-  const rest = format.replace(/%%|%[-_0]*:./g, (part) => (part === '%%' ? part : write(part, date)));
+  const rest = format
+    .replace(/%%|%[-_0]*:./g, (part) => (part === '%%' ? part : write(part, date)))
+    .replace(/%%|%-?[GgV]/g, (part) => (part === '%%' ? part : isoWeekPart(part, zone.toWall(instant))));
   return write(rest, date);
+}
+
+/** The library lacks the ISO week, %V, and its year, %G or %g. A week belongs to the year of its Thursday. */
+function isoWeekPart(part: string, wall: number): string {
+  const thursday = wall + (3 - ((new Date(wall).getUTCDay() + 6) % 7)) * DURATION_UNITS.d;
+  const year = new Date(thursday).getUTCFullYear();
+  if (part.endsWith('G')) return String(year);
+  const number = part.endsWith('g') ? year % 100 : 1 + Math.floor((thursday - Date.UTC(year, 0)) / DURATION_UNITS.w);
+  return String(number).padStart(part.includes('-') ? 1 : 2, '0');
 }

@@ -2,17 +2,20 @@ import type { Report } from '../base/report.ts';
 import { excerpt, uncoloured } from '../base/text.ts';
 import type { Zone } from '../base/zone.ts';
 import { Batch } from '../records/batch.ts';
-import { Draft } from '../records/draft.ts';
+import type { Draft } from '../records/draft.ts';
 import { type Fields, textOf } from '../records/fields.ts';
 import { VALUE_START } from '../records/kernels/json-scanner.ts';
 import { LogRecord } from '../records/record.ts';
+import { COMMON_FIELDS, type Known } from './common-fields.ts';
+import { catalogue } from './formats/catalogue.ts';
 import type { Lacks } from './formats/general.ts';
-import { ISO } from './formats/known-formats.ts';
-import { firstOf, type Layer, levelIn, type Named, SPELLINGS, spellingIn } from './formats/layer.ts';
+import { bareJson, firstOf, type Layer, levelIn, type Named, quotedJson, SPELLINGS } from './formats/layer.ts';
 import { LineParser, type ParseOptions, recordIn } from './formats/line-parser.ts';
 import { LEVEL_WORDS, severity, syslogLevel } from './levels.ts';
 import { FileAges } from './time/file-ages.ts';
 import { isoTime, type Past, type TimeContext, TimeReader, zoneNamed } from './time/time-reader.ts';
+import { ISO } from './time/time-shapes.ts';
+import { written, writtenQuickly } from './written.ts';
 
 /** Above this room, a record as it is written is had only from an event. */
 export type { LogRecord };
@@ -48,6 +51,9 @@ export class Event implements Fields {
   private depth = 0;
   private readonly found: (Layer | undefined)[] = [];
   private spelledTime = '';
+  /** The zone of the format whose time is being read, if it has one. */
+  private formatZone: string | undefined;
+  private readonly known: Known = { field: (name) => this.lookUp(name, 'text', false), message: () => this.message() };
   /** Whether the first layer is one that the user asked for. */
   private readonly asked: boolean;
 
@@ -59,7 +65,7 @@ export class Event implements Fields {
     const lastWritten = (file: string | undefined) => (file === undefined ? undefined : ages.lastWritten(file));
     this.context = {
       written: () => lastWritten(this.record.text('file')) ?? this.record.batch.provenance?.modified ?? Date.now(),
-      zone: () => this.stampedZone(),
+      zone: () => (this.formatZone === undefined ? this.stampedZone() : zoneNamed(this.formatZone)),
     };
     this.times = new TimeReader(options, report, this.context);
     this.parser = new LineParser(options, this.times, () => this.lacks());
@@ -105,7 +111,7 @@ export class Event implements Fields {
     const text = this.text(name);
     if (text === undefined || (name === 'level' && severity(text) !== undefined)) return text && `"${text}"`;
     const json = /^[-\d[{tf]/.test(text) ? this.lookUp(name, 'json') : undefined;
-    return json !== undefined && json === text ? json : JSON.stringify(text);
+    return json !== undefined && json === text ? json : quotedJson(text);
   }
 
   /** The text holds whatever can be read from it, so it is enough to search the record's own values. */
@@ -115,7 +121,7 @@ export class Event implements Fields {
 
   /** The record's text as it was logged. */
   logged(): string | undefined {
-    return firstOf(this.record, SPELLINGS.message);
+    return firstOf(this.record, SPELLINGS.message) ?? this.added()?.text('message');
   }
 
   /** The event's own words: its text without the headers and the wrappings around them. */
@@ -159,7 +165,7 @@ export class Event implements Fields {
   /** The level under its one name. */
   level(): string | undefined {
     const asked = this.asked ? this.layer(0) : undefined;
-    let level = (asked && levelIn(asked)) ?? (this.isBareText ? undefined : levelIn(this.record));
+    let level = (asked && levelIn(asked)) ?? (this.isBareText ? undefined : this.recordLevel());
     for (let depth = 0; level === undefined && this.layer(depth); depth++) level = levelIn(this.layer(depth)!);
     // The journal gives a priority to whatever a service prints, so that counts last.
     return level ?? syslogLevel(this.lookUp('PRIORITY', 'text'));
@@ -180,54 +186,50 @@ export class Event implements Fields {
     return layers;
   }
 
-  /** The record with every field written out. With `keepsText`, the text as it was logged stays, as `_message`. */
-  written(keepsText = false): Draft {
-    const { record } = this;
-    const draft = new Draft(record);
-    const time = this.isoTime();
-    if (time !== undefined) {
-      if (record.text('time') !== time) draft.add('time', `"${time}"`);
-      if (record.text('@time') === time) draft.drop('@time');
-      draft.drop('@zone');
-    }
-    const level = this.level();
-    if (level !== undefined && record.text('level') !== level) draft.add('level', this.json('level')!);
-    const message = this.json('message');
-    if (record.text('message') !== textOf(message)) {
-      const keeps = keepsText || this.options.field !== undefined;
-      if (message !== undefined) draft[keeps ? 'add' : 'replace']('message', message);
-      else if (keeps) draft.rename('message', '_message');
-      else draft.drop('message');
-    }
-
-    let timed = this.timeIn(record) !== undefined && !this.asked;
-    let wrapped = true;
-    for (const [depth, layer] of this.layers().entries()) {
-      const instant = this.timeIn(layer);
-      if (instant !== undefined && timed) draft.offer('time', `"${isoTime(instant, this.spelledTime)}"`);
-      timed ||= instant !== undefined;
-      const own = levelIn(layer);
-      if (own !== undefined && own !== level) draft.offer('level', JSON.stringify(own));
-      wrapped &&= layer.wraps;
-      const messageKey = wrapped ? spellingIn(layer, SPELLINGS.message) : undefined;
-      for (const name of layer.keys()) {
-        if (
-          name === messageKey ||
-          (name === 'time' && instant !== undefined) ||
-          (name === 'level' && own !== undefined)
-        )
-          continue;
-        // Keys that start with @ are ours, and a header's time that cannot be read must not pass for one.
-        const givesWay =
-          name === 'time' ? layer.format !== 'json' && layer.format !== 'kv' : /^@(?:id|mark)$/.test(name);
-        const key = givesWay ? `_${name}` : name;
-        draft[this.asked && depth === 0 && name !== 'time' ? 'add' : 'offer'](key, layer.json(name) ?? 'null');
-      }
-    }
-    return draft;
+  /** The fields that a JSON record or a table's row has by its format, beside its own. */
+  added(): Layer | undefined {
+    return this.isBareText ? undefined : catalogue().addedTo(this.record);
   }
 
-  private lookUp(name: string, form: 'text' | 'json'): string | undefined {
+  /** The record with every field written out. With `keepsText`, the text as it was logged stays, as `_message`. */
+  written(keepsText = false): Draft {
+    return written(this, { keepsText: keepsText || this.options.field !== undefined, asked: this.asked });
+  }
+
+  /** The JSON of `written()`. */
+  writtenJson(): string {
+    return (this.isBareText && !this.asked ? writtenQuickly(this) : undefined) ?? String(this.written());
+  }
+
+  /** The time that one layer, or the record, has under any usual name. */
+  timeIn(layer: Named): number | undefined {
+    if (layer.instant !== undefined) {
+      this.spelledTime = layer.text('time') ?? '';
+      return layer.instant;
+    }
+    for (const name of SPELLINGS.time) {
+      let text = layer.text(name);
+      if (text === undefined) continue;
+      const isClock = text.length < 19 && TIME_OF_DAY.test(text);
+      const date = isClock ? firstOf(layer, ['date', 'Date']) : undefined;
+      if (date !== undefined) text = `${date} ${text}`;
+      this.spelledTime = text;
+      this.formatZone = layer.zone;
+      const instant =
+        isClock && date === undefined && layer.isHeader ? this.times.readClock(text) : this.times.read(text);
+      this.formatZone = undefined;
+      if (instant !== undefined) return instant;
+      if (this.report.verbose) this.report.warnOnce('unread time', `cannot read the time ${excerpt(text)}`);
+    }
+    return undefined;
+  }
+
+  isoTimeIn(layer: Named): string | undefined {
+    const instant = this.timeIn(layer);
+    return instant === undefined ? undefined : isoTime(instant, this.spelledTime);
+  }
+
+  private lookUp(name: string, form: 'text' | 'json', derives = true): string | undefined {
     const { record } = this;
     const own =
       (this.asked ? this.layer(0)?.[form](name) : undefined) ??
@@ -237,12 +239,30 @@ export class Event implements Fields {
       const json = this.written().get(name);
       if (json !== undefined) return form === 'json' ? json : textOf(json);
     }
+    const added = record.fieldCount > 1 && catalogue().mayAdd(name) ? this.added()?.[form](name) : undefined;
+    if (added !== undefined) return added;
     for (let depth = 0, layer = this.layer(0); layer; layer = this.layer(++depth)) {
       const value = form === 'text' ? layer.text(name) : layer.json(name);
       if (value !== undefined) return value;
     }
+    const common = derives ? COMMON_FIELDS.get(name)?.read(this.known) : undefined;
+    if (common !== undefined) return form === 'json' ? bareJson(name, common) : common;
     const known = name === 'msg' ? this.message() : name === 'file' ? this.record.batch.provenance?.file : undefined;
     return known === undefined ? own : form === 'json' ? JSON.stringify(known) : known;
+  }
+
+  /** No built-in format gives another meaning to a usual level, so such a level needs no search for the format. */
+  private recordLevel(): string | undefined {
+    const own = levelIn(this.record);
+    if (own !== undefined && severity(own) !== undefined && !catalogue().hasOwn) return own;
+    const added = this.added();
+    return (added && levelIn(added)) ?? own;
+  }
+
+  private recordTime(): number | undefined {
+    const own = this.timeIn(this.record);
+    const added = own === undefined ? this.added() : undefined;
+    return added ? this.timeIn(added) : own;
   }
 
   private get storedTime(): number | undefined {
@@ -251,7 +271,7 @@ export class Event implements Fields {
 
   private ownTime(): number | undefined {
     const asked = this.asked && this.record.find('@time') < 0 ? this.layer(0) : undefined;
-    let instant = (asked && this.timeIn(asked)) ?? (this.isBareText ? this.openingTime() : this.timeIn(this.record));
+    let instant = (asked && this.timeIn(asked)) ?? (this.isBareText ? this.openingTime() : this.recordTime());
     for (let depth = 0; instant === undefined && this.layer(depth); depth++) instant = this.timeIn(this.layer(depth)!);
     return instant;
   }
@@ -267,7 +287,7 @@ export class Event implements Fields {
   /** The time of the commonest kind of line, read without decoding or parsing the rest. */
   private openingTime(): number | undefined {
     const { record } = this;
-    if (this.asked || (this.options.format ?? 'auto') !== 'auto') return undefined;
+    if (this.asked || (this.options.format ?? 'auto') !== 'auto' || catalogue().hasOwn) return undefined;
     LOG4J_OPENING.lastIndex = record.slots[record.find('message') + VALUE_START]!;
     const text = LOG4J_OPENING.exec(record.batch.text)?.[1];
     this.spelledTime = text ?? '';
@@ -286,7 +306,7 @@ export class Event implements Fields {
       const { field } = this.options;
       const text = field === undefined ? this.logged() : record.text(field);
       found[0] = text ? this.parser.first(uncoloured(text)) : undefined;
-      if (text?.startsWith('{"') && found[0]?.format !== 'json' && !this.options.own)
+      if (text?.startsWith('{"') && !found[0]?.isData && !this.options.own)
         this.report.warnOnce(BROKEN_JSON, `${BROKEN_JSON}: ${excerpt(text)}`);
     } else {
       found[depth] = depth < MAX_LAYERS ? this.parser.next(found[depth - 1]!) : undefined;
@@ -301,24 +321,12 @@ export class Event implements Fields {
     if (header?.hasTimeAndLevel) return LACKS_NEITHER;
     const lacks = { time: true, level: true };
     for (let depth = this.depth - 1; depth >= -1 && (lacks.time || lacks.level); depth--) {
-      const outer = depth < 0 ? this.record : this.found[depth]!;
-      lacks.time &&= this.timeIn(outer) === undefined;
-      lacks.level &&= levelIn(outer) === undefined;
+      const outer = this.found[depth];
+      if (!outer && this.isBareText) break;
+      lacks.time &&= (outer ? this.timeIn(outer) : this.recordTime()) === undefined;
+      lacks.level &&= (outer ? levelIn(outer) : this.recordLevel()) === undefined;
     }
     return lacks;
-  }
-
-  private timeIn(layer: Named): number | undefined {
-    for (const name of SPELLINGS.time) {
-      let text = layer.text(name);
-      if (text === undefined) continue;
-      if (text.length < 19 && TIME_OF_DAY.test(text)) text = `${firstOf(layer, ['date', 'Date']) ?? ''} ${text}`;
-      this.spelledTime = text;
-      const instant = layer.instant ?? this.times.read(text);
-      if (instant !== undefined) return instant;
-      if (this.report.verbose) this.report.warnOnce('unread time', `cannot read the time ${excerpt(text)}`);
-    }
-    return undefined;
   }
 
   private stampedZone(): Zone | undefined {

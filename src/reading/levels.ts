@@ -47,3 +47,11 @@ export function levelNumber(name: string): number | undefined {
 export function syslogLevel(priority: string | undefined): string | undefined {
   return priority === undefined ? undefined : SYSLOG_LEVELS[Number(priority) % 8];
 }
+
+const FACILITIES = `kern user mail daemon auth syslog lpr news uucp cron authpriv ftp ntp audit alert clock
+  local0 local1 local2 local3 local4 local5 local6 local7`.split(/\s+/);
+
+/** The facility in a syslog priority. */
+export function syslogFacility(priority: string | undefined): string | undefined {
+  return priority === undefined ? undefined : FACILITIES[Number(priority) >> 3];
+}

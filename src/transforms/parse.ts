@@ -22,6 +22,14 @@ interface Outcome {
   failure?: [what: 'line' | 'time', text: string] | undefined;
 }
 
+/** The formats of an event, from the outside in. */
+export function formatsOf(event: Event): string {
+  return [event.added() ?? [], event.layers()]
+    .flat()
+    .map((layer) => layer.format)
+    .join(', then ');
+}
+
 /** Writes out each event's fields. A record that does not parse goes on, marked `@unparsed`. */
 export class ParseStage implements Stage {
   private readonly cursor: Event;
@@ -57,7 +65,8 @@ export class ParseStage implements Stage {
   end(): Batch {
     for (const [formats, count] of this.formats) this.report.note(`read ${plural(count, 'record')} as ${formats}`);
     for (const [what, { count, first }] of this.failures) {
-      const advice = what === 'time' ? '--time-format or --locale' : '--layout or --regex, or merge-lines before parse';
+      const advice =
+        what === 'time' ? '--time-format or --locale' : '--layout, --regex or --grok, or merge-lines before parse';
       const subject = `${what === 'time' ? 'the time of ' : ''}${plural(count, 'record')}`;
       this.report.warn(`could not read ${subject}, kept and marked @unparsed. The first was ${first}. Try ${advice}.`);
       if (this.options.strict) this.report.status = 1;
@@ -78,18 +87,20 @@ export class ParseStage implements Stage {
     const { record } = cursor;
     const { field = 'message', keepRaw, own, format = 'auto' } = this.options;
     const layers = cursor.layers();
-    const draft = cursor.written(keepRaw);
-    const structured = record.keys().some((key) => key !== 'message' && key !== 'file' && !key.startsWith('@'));
+    const added = cursor.added();
+    const structured =
+      layers.length === 0 && record.keys().some((key) => key !== 'message' && key !== 'file' && !key.startsWith('@'));
     const forced = own !== undefined || (format !== 'auto' && format !== 'json' && format !== 'csv');
     const spelled = cursor.time() === undefined ? cursor.timeAsLogged() : undefined;
     const failure: Outcome['failure'] =
-      layers.length === 0 && (forced || !structured)
+      layers.length === 0 && (forced ? added?.format !== format : !structured)
         ? ['line', record.text(field) ?? String(record)]
         : spelled
           ? ['time', spelled]
           : undefined;
-    if (failure) draft.replace('@unparsed', `"${failure[0]}"`);
-    const formats = layers.map((layer) => layer.format).join(', then ');
-    return { json: String(draft), formats: formats || (structured ? 'fields already' : ''), failure };
+    const draft = failure || keepRaw ? cursor.written(keepRaw) : undefined;
+    if (failure) draft!.replace('@unparsed', `"${failure[0]}"`);
+    const formats = this.report.verbose ? formatsOf(cursor) || (structured ? 'fields already' : '') : '';
+    return { json: draft ? String(draft) : cursor.writtenJson(), formats, failure };
   }
 }

@@ -5,6 +5,8 @@ import type { Report } from '../../base/report.ts';
 import { parseCount, within } from '../../base/units.ts';
 import { Zone } from '../../base/zone.ts';
 import { allOf, type Expression, parseFilter } from '../../language/filter/syntax.ts';
+import { catalogue, forgetCatalogue } from '../../reading/formats/catalogue.ts';
+import { addOwnFolders } from '../../reading/formats/files/format-folders.ts';
 import { layoutFormat } from '../../reading/formats/layout.ts';
 import type { ParseOptions } from '../../reading/formats/line-parser.ts';
 import type { ZoneOfFile } from '../../reading/time/log-zones.ts';
@@ -13,8 +15,22 @@ import { compileTimeFormat } from '../../reading/time/time-format.ts';
 import { type Flag, nonEmpty, repeated, toggle, type Values, value } from '../declaration.ts';
 import { KIND_FLAGS, zoneFlags } from './common.ts';
 
+/** Formats hold for the whole process, so reading this flag is all that a command has to do with it. */
+export const formatsFlags = {
+  formats: {
+    ...repeated('DIR', 'a folder of your own format files, as in $LOGKIT_FORMATS', nonEmpty),
+    read(given) {
+      if (given.length === 0) return;
+      addOwnFolders(given.map(nonEmpty));
+      forgetCatalogue();
+      catalogue();
+    },
+  } satisfies Flag<void>,
+};
+
 /** How to find the fields and the time in a line. */
 export const parseFlags = {
+  ...formatsFlags,
   layout: value('PATTERN', 'the log4j pattern or nginx log_format that wrote the log', layoutFormat),
   separator: value('TEXT', 'what stands between key=value pairs', (text) => nonEmpty(text).replaceAll('\\t', '\t')),
   timeFormat: value('FORMAT', "how times are written, as '%d/%m/%Y %H:%M' or 'dd/MM/yyyy HH:mm'", compileTimeFormat),

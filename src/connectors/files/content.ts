@@ -2,20 +2,24 @@ import { closeSync, constants, fstatSync, openSync, readlinkSync, readSync } fro
 import { reason } from '../../base/errors.ts';
 import { KiB } from '../../base/units.ts';
 import { type DiskFile, describe, isAbsence, look } from '../../input/finding/disk-file.ts';
-import { inflate, isGzip } from '../../reading/decode/gzip.ts';
+import { decompress, isCompressed, MAGIC_SIZE } from '../../reading/decode/compression.ts';
+import { isGzip } from '../../reading/decode/gzip.ts';
+import { claimedZstdSize } from '../../reading/decode/zstd.ts';
 
-/** An open file's text, by offset. In a gzip file offsets count inflated bytes, and going back starts again. */
+/** An open file's text, by offset. In a compressed file offsets count unpacked bytes, and going back starts again. */
 export class Content {
   readonly packed: boolean;
-  /** Why a gzip file ended early, once a read has come that far. */
+  /** Why a compressed file ended early, once a read has come that far. */
   broken: string | undefined;
+  private readonly magic: Buffer;
   private inflated: { chunks: AsyncGenerator<Buffer>; start: number; window: Buffer } | undefined;
 
   private constructor(
     private readonly fd: number,
     private readonly path: string,
   ) {
-    this.packed = isGzip(this.raw(0, 2));
+    this.magic = this.raw(0, MAGIC_SIZE);
+    this.packed = isCompressed(this.magic);
   }
 
   /** Undefined if the path no longer leads to this file. */
@@ -48,9 +52,13 @@ export class Content {
     }
   }
 
-  /** The size of the text. For gzip it is what the trailer claims: modulo 4 GiB, and of the last member alone. */
+  /**
+   * The size of the text, as far as a compressed file claims one. For gzip that is modulo 4 GiB, and of the last member
+   * alone. For zstd it is of the first frame.
+   */
   claimedSize(): number {
     const { size } = this.stat();
+    if (this.packed && !isGzip(this.magic)) return claimedZstdSize(this.raw(0, 18)) ?? size;
     const trailer = this.packed && size >= 18 ? this.raw(size - 4, 4) : undefined;
     return trailer?.length === 4 ? trailer.readUInt32LE() : size;
   }
@@ -61,7 +69,7 @@ export class Content {
     if (!this.inflated || offset < this.inflated.start) {
       this.rest();
       this.broken = undefined;
-      this.inflated = { chunks: inflate(this.rawChunks()), start: 0, window: Buffer.alloc(0) };
+      this.inflated = { chunks: decompress(this.magic, this.rawChunks()), start: 0, window: Buffer.alloc(0) };
     }
     const { inflated } = this;
     const parts = [inflated.window];
@@ -81,7 +89,7 @@ export class Content {
     return inflated.window.subarray(0, length);
   }
 
-  /** Frees what reading gzip needs. The next read starts again, and so sees what was added meanwhile. */
+  /** Frees what unpacking needs. The next read starts again, and so sees what was added meanwhile. */
   rest(): void {
     void this.inflated?.chunks.return(undefined);
     this.inflated = undefined;

@@ -2,7 +2,7 @@ import { closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
 import { isAbsolute, relative, resolve } from 'node:path';
 import { Trouble } from '../../base/errors.ts';
 import type { Report } from '../../base/report.ts';
-import { isGzip } from '../../reading/decode/gzip.ts';
+import { isCompressed } from '../../reading/decode/compression.ts';
 import { whyNotText } from '../../reading/decode/not-text.ts';
 import { type DiskFile, describe } from './disk-file.ts';
 
@@ -58,7 +58,7 @@ function isBinary(path: string): boolean {
     const room = Buffer.alloc(512);
     const head = room.subarray(0, readSync(fd, room));
     // A log that was truncated under its writer starts with a hole, which is nothing but NULs.
-    return head.includes(0) && head.some(Boolean) && !isGzip(head) && !whyNotText(head);
+    return head.includes(0) && head.some(Boolean) && !isCompressed(head) && !whyNotText(head);
   } catch {
     return false;
   } finally {

@@ -1,5 +1,7 @@
 // Tells a table from text by its first lines, and splits its rows.
 import { KiB } from '../../base/units.ts';
+import { catalogue } from '../formats/catalogue.ts';
+import type { Format } from '../formats/format.ts';
 import { LEVEL_WORDS } from '../levels.ts';
 
 const SEPARATORS = [',', ';', '\t', '|'];
@@ -11,7 +13,7 @@ const MAX_PREAMBLE = 10;
 /** So many lines are enough to tell. */
 export const TABLE_HEAD = MAX_PREAMBLE + 3;
 
-export const isCsvName = (path: string): boolean => /\.[ct]sv(?:\.\d+)?(?:\.gz)?$/i.test(path);
+export const isCsvName = (path: string): boolean => /\.[ct]sv(?:\.\d+)?(?:\.(?:gz|zstd?))?$/i.test(path);
 
 export interface CsvOptions {
   /** The input is known to be a table, whatever its columns are called. */
@@ -43,10 +45,33 @@ export interface Header {
   names: string[];
   /** The lines above it. */
   preamble: string[];
+  /** Set if the header is one that a format file describes, such as `#Fields:`. */
+  format?: Format;
+}
+
+const headerPatterns = new Map<string, RegExp>();
+
+/** The header that a line is by some format's file. Tabs part its names if it has any, and otherwise spaces. */
+export function declaredHeader(line: string): Header | undefined {
+  for (const format of line.length > 16 * KiB ? [] : catalogue().formats) {
+    if (format.header === undefined) continue;
+    if (!headerPatterns.has(format.header)) headerPatterns.set(format.header, new RegExp(`^(?:${format.header})`));
+    const opening = headerPatterns.get(format.header)!.exec(line)?.[0];
+    if (opening === undefined) continue;
+    const separator = line.includes('\t') ? '\t' : ' ';
+    const names = uniqueNames(line.slice(opening.length).trim().split(separator));
+    return { line, separator, names, preamble: [], format };
+  }
+  return undefined;
 }
 
 /** The header among the first lines of a text, if that is a table. */
 export function findHeader(lines: readonly string[], options: CsvOptions): Header | undefined {
+  for (const line of lines.slice(0, TABLE_HEAD)) {
+    const declared = declaredHeader(line);
+    if (declared) return declared;
+    if (!line.startsWith('#')) break;
+  }
   for (const [number, line] of lines.slice(0, options.certain ? lines.length : MAX_PREAMBLE).entries()) {
     const split = line.length > 16 * KiB ? undefined : bestSplit(line, options);
     if (!split) continue;

@@ -7,6 +7,7 @@ import { LogRecord } from '../../records/record.ts';
 import { isBareList, LIST_HEAD } from '../events/detect.ts';
 import { mergeStages } from '../events/stages.ts';
 import { type CsvOptions, findHeader, TABLE_HEAD } from './csv-header.ts';
+import { eventsOfOpenTelemetry, isOpenTelemetry } from './open-telemetry.ts';
 import { Table } from './table.ts';
 import { unpack } from './unpack.ts';
 
@@ -43,12 +44,13 @@ export class Decoder implements Decoding {
   private holding = false;
   private records = 0;
   private tabular = false;
+  private nested = false;
 
   constructor(private readonly options: DecodeOptions) {}
 
   /** Whether each line can be read without those before it, but for those of its own event. */
   get maySkip(): boolean {
-    return this.stages !== undefined && !this.tabular;
+    return this.stages !== undefined && !this.tabular && !this.nested;
   }
 
   get holds(): boolean {
@@ -79,6 +81,10 @@ export class Decoder implements Decoding {
 
   private decode({ batch, text }: Run): Batch | Batch[] {
     const stages = this.stages!;
+    if (!text && isQuestion(this.options) && isOpenTelemetry(batch)) {
+      this.nested = true;
+      return [this.release(), eventsOfOpenTelemetry(batch)];
+    }
     if (stages.length === 0) return batch;
     if (!text && batch.ascii(0, DOCKER.length) !== DOCKER) {
       this.records += batch.count;

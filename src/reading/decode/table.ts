@@ -6,7 +6,7 @@ import { Batch } from '../../records/batch.ts';
 import { Draft } from '../../records/draft.ts';
 import { LogRecord } from '../../records/record.ts';
 import { bareJson } from '../formats/layer.ts';
-import { cellsOf, type Header } from './csv-header.ts';
+import { cellsOf, declaredHeader, type Header } from './csv-header.ts';
 
 const MAX_ROW = 512 * KiB;
 
@@ -17,7 +17,7 @@ export class Table implements Stage {
   private readonly preamble: Set<string>;
 
   constructor(
-    private readonly header: Header,
+    private header: Header,
     private readonly report: Report,
   ) {
     this.preamble = new Set(header.preamble);
@@ -53,14 +53,17 @@ export class Table implements Stage {
 
   private row(record: LogRecord, line: string): string | undefined {
     const { header, open } = this;
-    if (!open && (line === header.line || line.replaceAll(header.separator, '').trim() === '')) {
+    // A server that starts again writes its notes and its header again, perhaps with other columns.
+    const isNote = header.format !== undefined && line.startsWith('#');
+    if (isNote) this.header = declaredHeader(line) ?? header;
+    if (!open && (isNote || line === header.line || line.replaceAll(header.separator, '').trim() === '')) {
       this.report.count('headers and empty rows');
       return undefined;
     }
     if (!open && this.preamble.has(line)) return String(new Draft(record).replace('message', JSON.stringify(line)));
 
     const text = open ? `${open.text}\n${line}` : line;
-    const cells = open && !line.includes('"') ? undefined : cellsOf(text, header.separator);
+    const cells = open && !line.includes('"') ? undefined : this.cellsOf(text);
     if (open) this.report.count('merged');
     if (!cells) {
       this.open = Object.assign(open ?? { id: record.text('@id'), record: String(record) }, { text });
@@ -75,9 +78,18 @@ export class Table implements Stage {
     }
     header.names.forEach((name, at) => {
       const cell = cells[at]!.trim();
-      if (cell !== '') draft.add(name, bareJson(name, cell));
+      if (cell !== '' && !header.format?.absent.includes(cell)) draft.add(name, bareJson(name, cell));
     });
+    if (header.format?.zone) draft.replace('@zone', JSON.stringify(header.format.zone));
     return String(draft);
+  }
+
+  /** Under a format's header a row is one line, and tabs may part its cells though spaces part the names. */
+  private cellsOf(text: string): string[] | undefined {
+    const { format, separator, names } = this.header;
+    if (!format) return cellsOf(text, separator);
+    const plain = text.split(text.includes('\t') ? '\t' : separator);
+    return plain.length === names.length ? plain : (cellsOf(text, separator) ?? plain);
   }
 
   private giveUp(): string {

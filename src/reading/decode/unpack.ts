@@ -1,18 +1,18 @@
 // The first step of decoding: from the bytes as they are stored to the bytes of lines.
+import { decompress, isCompressed, mayBeCompressed } from './compression.ts';
 import { isDocument, mayBeDocument, unfold } from './documents.ts';
-import { inflate, isGzip } from './gzip.ts';
 
 type Chunks = AsyncIterable<Buffer>;
 
 /** Whether the lines of an input that opens so are not its own bytes, so that it must be read from its start. */
 export function isPacked(head: Buffer, documents: boolean): boolean {
-  return isGzip(head) || (documents && isDocument(head));
+  return isCompressed(head) || (documents && isDocument(head));
 }
 
-/** Inflates gzip. With `documents`, it also puts the objects of a JSON array, or of indented JSON, on a line each. */
+/** Unpacks gzip and zstd. With `documents`, it also puts the objects of a JSON array, or of indented JSON, on a line each. */
 export async function* unpack(stored: Chunks, documents: boolean): AsyncGenerator<Buffer> {
-  const [magic, whole] = await peek(stored, (head) => head.length === 1 && head[0] === 0x1f);
-  const bytes = isGzip(magic) ? inflate(whole) : whole;
+  const [magic, whole] = await peek(stored, mayBeCompressed);
+  const bytes = isCompressed(magic) ? decompress(magic, whole) : whole;
   if (!documents) return yield* bytes;
   const [head, lines] = await peek(bytes, mayBeDocument);
   yield* isDocument(head) ? unfold(lines) : lines;

@@ -1,49 +1,21 @@
 import { uncoloured } from '../../base/text.ts';
+import { catalogue } from '../formats/catalogue.ts';
+import { looksLikeFirstLine, openingOf, opensOtherwise, opensPlainly, withoutPrefix } from './first-lines.ts';
 import { CLOSES, JOINS, type Rule, STARTS } from './rules.ts';
 import { type Continues, traceFollower } from './traces.ts';
 
-const DATE = String.raw`\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}[ T:,]|\d\d-\d\d \d\d:|\d{6,8}[- T](?:\d\d?:\d|\d{4})`;
-const LEVEL = 'TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|SEVERE|CRITICAL|FATAL';
-const ACCESS = String.raw`[^\s[][^[]*\[\d\d/\w{3}/\d{4}:[^\]]{1,20}\] "`;
+export { looksLikeFirstLine };
 
-/** The ways in which the first line of an event opens. */
-const OPENS = new RegExp(
-  [
-    `^[[(<]?(?:${DATE})`,
-    `^${ACCESS}`,
-    String.raw`^\[?1\d{9}(?:\d{3}){0,3}\b`,
-    String.raw`^\S{1,20} 1\d{9} `,
-    String.raw`^<\d{1,3}>`,
-    String.raw`^\[ *\d+\.\d{6}\]`,
-    String.raw`^\[?(?:${LEVEL})\b`,
-    '^(?:time|ts|level|lvl)=',
-    String.raw`^\{\s?"`,
-    '^# (?:Time|User@Host): ',
-  ].join('|'),
-);
-/** A time of day near the start also marks a first line, unless a sentence, an exception or a quotation mentions it. */
-const EARLY_CLOCK = /^[^\s"'][^"']{0,70}?(?<![\d:])\d\d?:\d\d:\d\d/;
-const SENTENCE = / (?:at|since|until|from|to|on|for|is|was|of) /;
-const EXCEPTION = /^(?:Caused by: |[\w$.]{1,200}(?:Exception|Error): )/;
-/** JSON objects and access-log entries are whole on one line. */
-const WHOLE = new RegExp(String.raw`^\{.*\}$|^${ACCESS}`, 's');
 /** A stream is a list of bare messages while it has had this many more of them than first lines. A banner is shorter. */
 const BARE_LIST = 20;
-/** Lines that may belong to the event before, whatever they look like: a container's, and MySQL's second. */
-const MAY_JOIN = /^(?:\{"log":|\d{4}-\S* std(?:out|err) |# User@Host: )/;
-
-export function looksLikeFirstLine(text: string): boolean {
-  if (OPENS.test(text)) return true;
-  const line = uncoloured(text);
-  if (line !== text && OPENS.test(line)) return true;
-  const lead = EARLY_CLOCK.exec(line)?.[0];
-  return lead !== undefined && !SENTENCE.test(lead) && !EXCEPTION.test(line);
-}
+/** A container's lines may belong to the event before, whatever they look like. */
+const OF_CONTAINER = /^(?:\{"log":|\d{4}-\S* std(?:out|err) )/;
 
 /** Whether a line starts an event whatever came before it, so that reading can begin there. */
 export function startsEvent(line: string): boolean {
   if (line.charCodeAt(0) === 0x7b) return line.charCodeAt(1) === 0x22 && !line.startsWith('{"log":');
-  return looksLikeFirstLine(line) && !MAY_JOIN.test(line);
+  if (!looksLikeFirstLine(line) || OF_CONTAINER.test(line)) return false;
+  return !catalogue().mayJoin.test(opensPlainly(line) ? line : withoutPrefix(line));
 }
 
 /** So many lines tell whether a text is a bare list. */
@@ -65,39 +37,67 @@ export function nextEventStart(text: string, from: number): number | undefined {
   return undefined;
 }
 
+/** A first line, and what its format says of the lines after it. That is looked up only if one of them needs it. */
+class FirstLine {
+  private format: { isWhole: boolean; joins: string | undefined } | undefined;
+
+  constructor(private readonly line: string) {}
+
+  /** A JSON object is whole on one line, as is the entry of an access log. */
+  get isWhole(): boolean {
+    return this.known().isWhole;
+  }
+
+  isCarriedOnBy(line: string): boolean {
+    const { joins } = this.known();
+    return joins !== undefined && catalogue().joinPattern(joins).test(line);
+  }
+
+  private known() {
+    if (!this.format) {
+      const { event, joins } = openingOf(this.line)?.pattern ?? {};
+      this.format = { isWhole: event === 'one-line' || /^\{.*\}$/s.test(this.line), joins };
+    }
+    return this.format;
+  }
+}
+
 /**
- * Finds events with no pattern given. Where lines carry a time or level, each that does starts an event and the
- * others join it. Where they do not, only what looks like part of a stack trace joins.
+ * Finds events with no pattern given. Where lines carry a time or level, or are of a known format, each that does
+ * starts an event and the others join it. Where they do not, only what looks like part of a stack trace joins.
+ * Behind a prefix, the rest of the line is judged, and lines join only while the prefix stays the same.
  * `records` counts the JSON lines that have passed around the text. Each ends an event, as it would if it were seen.
  */
 export function detectRule(records = () => 0): Rule {
   return {
     judge() {
+      const { mayJoin } = catalogue();
       let seenAny = false;
       /** From 2 on, first lines are how this stream marks its events. One that it opens with counts twice. */
       let evidence = 0;
       let bare = 0;
-      let header: string | undefined;
+      let header: FirstLine | undefined;
       let continues: Continues | undefined;
       let traced = false;
       let passed = 0;
-      return (line) => {
-        if (records() > passed) {
-          evidence += records() - passed + (seenAny ? 0 : 1);
-          [passed, seenAny, traced, header, continues] = [records(), true, false, undefined, undefined];
-        }
+      let lastPrefix = '';
+      const judge = (line: string, opens: boolean) => {
         const first = !seenAny;
         seenAny ||= line !== '';
-        if (looksLikeFirstLine(line)) {
+        if (header && mayJoin.test(line) && header.isCarriedOnBy(line)) {
+          // A line that could have started the event itself now speaks for it, so that the next such line starts one.
+          if (opens && (opensPlainly(line) || openingOf(line))) header = new FirstLine(line);
+          return JOINS;
+        }
+        if (opens) {
           evidence += first ? 2 : 1;
-          const second = line.startsWith('# User@Host: ') && header?.startsWith('# Time: ');
-          header = line;
+          header = new FirstLine(line);
           continues = undefined;
           traced = false;
-          return line.charCodeAt(0) === 0x7b && line.endsWith('}') ? CLOSES : second ? JOINS : STARTS;
+          return line.charCodeAt(0) === 0x7b && line.endsWith('}') ? CLOSES : STARTS;
         }
         if (line === '' && !continues) return JOINS;
-        if (header && (WHOLE.test(header) || bare - evidence >= BARE_LIST)) header = undefined;
+        if (header && (header.isWhole || bare - evidence >= BARE_LIST)) header = undefined;
         if (header && evidence >= 2) return JOINS;
         continues ??= traceFollower(['java', 'python', 'go', 'node']);
         if (continues(line)) traced = true;
@@ -108,6 +108,22 @@ export function detectRule(records = () => 0): Rule {
           return STARTS;
         }
         return JOINS;
+      };
+      return (text) => {
+        if (records() > passed) {
+          evidence += records() - passed + (seenAny ? 0 : 1);
+          [passed, seenAny, traced, header, continues] = [records(), true, false, undefined, undefined];
+        }
+        if (lastPrefix === '' && opensPlainly(text)) return judge(text, true);
+        const line = uncoloured(text);
+        const opening = openingOf(line);
+        const prefix = line.slice(0, opening?.prefix ?? 0).trimEnd();
+        const rest = prefix === '' ? line : line.slice(opening!.prefix);
+        const opens =
+          prefix === '' ? opensPlainly(line) || opensOtherwise(line, opening?.pattern) : looksLikeFirstLine(rest);
+        if (prefix === lastPrefix) return judge(rest, opens);
+        [lastPrefix, header, continues, traced] = [prefix, undefined, undefined, false];
+        return judge(rest, opens) & ~JOINS;
       };
     },
   };

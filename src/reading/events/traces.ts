@@ -1,3 +1,4 @@
+import { looksLikeFirstLine } from './first-lines.ts';
 import { JOINS, type Rule, STARTS } from './rules.ts';
 
 /** Follows a stream and says whether each line carries on the event before it. */
@@ -18,10 +19,25 @@ function java(): Continues {
   };
 }
 
+/** The message of a Java exception may run on for this many lines before its first frame. */
+const LONGEST_MESSAGE = 50;
+
+/** Those lines look like any others, so they are taken only where the user has said that the log is Java's. */
+function javaMessage(): Continues {
+  let left = 0;
+  return (line) => {
+    const named = line.replace(/^Caused by: |^Exception in thread "[^"]*" /, '');
+    const joins = left > 0 && !THROWABLE.test(line) && !looksLikeFirstLine(line);
+    if (THROWABLE.test(named)) left = named.includes(':') ? LONGEST_MESSAGE : 0;
+    else left = joins && !/^\s*(?:at |\.\.\. )/.test(line) ? left - 1 : 0;
+    return joins;
+  };
+}
+
 const PYTHON_LINK = /^(?:During handling of the above exception|The above exception was the direct cause)/;
 
 function python(): Continues {
-  let state: 'outside' | 'frames' | 'raised' = 'outside';
+  let state: 'outside' | 'frames' | 'raised' | 'linked' = 'outside';
   return (line) => {
     if (line.startsWith('Traceback (most recent call last)')) {
       const joins = state !== 'raised';
@@ -34,8 +50,8 @@ function python(): Continues {
       return true;
     }
     const raises = state === 'frames' && /^[A-Za-z_][\w.]*(?::|$)/.test(line);
-    state = raises ? 'raised' : 'outside';
-    return raises || PYTHON_LINK.test(line);
+    state = raises ? 'raised' : PYTHON_LINK.test(line) ? 'linked' : 'outside';
+    return state !== 'outside';
   };
 }
 
@@ -80,7 +96,8 @@ export function traceRule(languages: readonly Language[]): Rule {
   return {
     judge() {
       const continues = traceFollower(languages);
-      return (line) => (continues(line) ? JOINS : STARTS);
+      const inMessage = languages.includes('java') ? javaMessage() : undefined;
+      return (line) => ([continues(line), inMessage?.(line)].includes(true) ? JOINS : STARTS);
     },
   };
 }

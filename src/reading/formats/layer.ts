@@ -1,11 +1,16 @@
 import { normalLevel } from '../levels.ts';
 
+/** Takes the name of a field and its JSON. */
+export type Visit = (name: string, json: string) => unknown;
+
 /** What one format finds in a text. A line can have several: a syslog header, then JSON, then pairs in its message. */
 export interface Layer {
   readonly format: string;
   text(name: string): string | undefined;
   json(name: string): string | undefined;
   keys(): string[];
+  /** Goes through its fields in order. */
+  each(visit: Visit, except?: string): void;
   /** The text that may hold a further layer. */
   readonly inner: string | undefined;
   /**
@@ -17,10 +22,24 @@ export interface Layer {
   readonly hasTimeAndLevel?: boolean;
   /** The time, if finding the layer has already read it. */
   readonly instant?: number | undefined;
+  /** The zone in which its format writes times. */
+  readonly zone?: string | undefined;
+  /** Set if a format's pattern found it, so that a time of day in it is sure to be the event's. */
+  readonly isHeader?: boolean;
+  /** Set for JSON and pairs, whose names are the log's own. */
+  readonly isData?: boolean;
+  /** Set if `inner` is pairs whose values run on to the next name. */
+  readonly hasLongPairs?: boolean;
+}
+
+export function keysOf(layer: Pick<Layer, 'each'>): string[] {
+  const keys: string[] = [];
+  layer.each((name) => keys.push(name));
+  return keys;
 }
 
 /** A layer, or a record. */
-export type Named = Pick<Layer, 'text' | 'json' | 'instant'>;
+export type Named = Pick<Layer, 'text' | 'json' | 'instant' | 'zone' | 'isHeader'>;
 
 /** The names that loggers give to the three fields that every command knows, the likeliest first. */
 export const SPELLINGS = {
@@ -55,9 +74,16 @@ export function levelIn(layer: Named): string | undefined {
 /** No zero in front and few enough digits for a double, so that any reader of the JSON gets the same number. */
 const SAFE_LITERAL = /^(?:-?(?:0|[1-9]\d{0,14})(?:\.\d{1,15})?|true|false)$/;
 
+const NEEDS_ESCAPE = /["\\\x00-\x1f\ud800-\udfff]/;
+
+/** As `JSON.stringify`, which costs more than the test that most texts pass. */
+export const quotedJson = (text: string): string => (NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`);
+
 /** The JSON of a bare value: a number or a boolean if that loses nothing, else a string. */
 export function bareJson(name: string, text: string): string {
-  return name !== 'message' && text.length <= 17 && SAFE_LITERAL.test(text) ? text : JSON.stringify(text);
+  const first = text.charCodeAt(0);
+  const mayBeBare = text.length <= 17 && (first <= 0x39 || first === 0x74 || first === 0x66);
+  return mayBeBare && name !== 'message' && SAFE_LITERAL.test(text) ? text : quotedJson(text);
 }
 
 /** A layer whose values are all at hand. */
@@ -70,6 +96,10 @@ export class ListedLayer implements Layer {
   private readonly quoted: boolean[] = [];
 
   constructor(readonly format: string) {}
+
+  get isData(): boolean {
+    return this.format === 'kv';
+  }
 
   get size(): number {
     return this.names.length;
@@ -91,11 +121,19 @@ export class ListedLayer implements Layer {
 
   json(name: string): string | undefined {
     const at = this.names.indexOf(name);
-    if (at < 0) return undefined;
-    return this.quoted[at] ? JSON.stringify(this.texts[at]) : bareJson(name, this.texts[at]!);
+    return at < 0 ? undefined : this.jsonAt(at);
+  }
+
+  each(visit: Visit, except?: string): void {
+    const { names } = this;
+    for (let at = 0; at < names.length; at++) if (names[at] !== except) visit(names[at]!, this.jsonAt(at));
   }
 
   keys(): string[] {
     return this.names;
+  }
+
+  private jsonAt(at: number): string {
+    return this.quoted[at] ? quotedJson(this.texts[at]!) : bareJson(this.names[at]!, this.texts[at]!);
   }
 }

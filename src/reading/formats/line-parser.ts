@@ -2,15 +2,12 @@ import { uncoloured } from '../../base/text.ts';
 import { Scanner } from '../../records/kernels/json-scanner.ts';
 import { LogRecord } from '../../records/record.ts';
 import type { TimeOptions, TimeReader } from '../time/time-reader.ts';
+import { catalogue } from './catalogue.ts';
 import { type Lacks, readGeneral } from './general.ts';
-import { FORMATS } from './known-formats.ts';
-import { firstOf, type Layer, SPELLINGS } from './layer.ts';
-import { PairReader } from './pairs.ts';
-import { PatternFormat } from './pattern-format.ts';
+import { firstOf, keysOf, type Layer, SPELLINGS, type Visit } from './layer.ts';
+import { longPairs, PairReader } from './pairs.ts';
 
-export const FORMAT_NAMES = ['auto', 'json', 'kv', 'csv', ...new Set(FORMATS.map(({ name }) => name)), 'general'];
-
-/** The user's own format, from `--regex` or `--layout`. */
+/** The user's own format, from `--regex`, `--grok` or `--layout`. */
 export interface OwnFormat {
   /** As it was typed. */
   readonly source: string;
@@ -19,7 +16,7 @@ export interface OwnFormat {
 }
 
 export interface ParseOptions extends TimeOptions {
-  /** One of `FORMAT_NAMES`, to try no other. */
+  /** The name of a format, to try no other. */
   format?: string | undefined;
   own?: OwnFormat | undefined;
   /** Between key=value pairs. */
@@ -29,11 +26,7 @@ export interface ParseOptions extends TimeOptions {
 }
 
 const OPENS_WITH_PAIR = /^[A-Za-z_@][\w.@-]{0,99}=/;
-/** Every known format but the access log opens in one of these ways. Most messages are spared trying each. */
-const MAY_BE_KNOWN = /^(?:[\d[<#]|[A-Z]{3,11}:|[IWEF]\d|\S{3,5} [ \d]?\d \d)/;
-const MAY_BE_ACCESS = /\[\d\d?\//;
 const scanner = new Scanner();
-let known: PatternFormat[] | undefined;
 
 /** Finds the layers of a text, one at a time and with no memory of other lines. */
 export class LineParser {
@@ -55,20 +48,21 @@ export class LineParser {
     if (format === 'auto' || format === 'csv') return this.detect(text);
     if (format === 'json') return readJson(text);
     if (format === 'kv') return this.pairs.read(text);
-    return format === 'general' ? readGeneral(text, this.times, { time: true, level: true }) : matchKnown(text, format);
+    if (format === 'general') return readGeneral(text, this.times, { time: true, level: true });
+    const json = text.startsWith('{') ? readJson(text) : undefined;
+    return json?.format === format ? json : catalogue().read(text, format);
   }
 
   /** The layer inside another. */
-  next({ inner, wraps }: Layer): Layer | undefined {
+  next({ inner, wraps, hasLongPairs }: Layer): Layer | undefined {
     if (!inner) return undefined;
     const text = uncoloured(inner);
+    if (hasLongPairs) return longPairs(text);
     return wraps ? this.detect(text) : (readJson(text) ?? this.pairs.read(text));
   }
 
   private detect(text: string): Layer | undefined {
-    const known =
-      (text.startsWith('{') ? readJson(text) : undefined) ??
-      (MAY_BE_KNOWN.test(text) ? matchKnown(text) : MAY_BE_ACCESS.test(text) ? matchKnown(text, 'access') : undefined);
+    const known = (text.startsWith('{') ? readJson(text) : undefined) ?? catalogue().read(text);
     if (known) return known;
     const lacks = this.lacks();
     if (!lacks.time && !lacks.level) return this.pairsOrJson(text);
@@ -87,15 +81,6 @@ export class LineParser {
   }
 }
 
-function matchKnown(text: string, only?: string): Layer | undefined {
-  known ??= FORMATS.map((spec) => new PatternFormat(spec));
-  for (const format of known) {
-    const layer = only === undefined || only === format.spec.name ? format.read(text) : undefined;
-    if (layer) return layer;
-  }
-  return undefined;
-}
-
 /** The record that a text is, if it is one JSON object. */
 export function recordIn(text: string): LogRecord | undefined {
   const json = text.trim().replaceAll('\n', ' ');
@@ -108,15 +93,49 @@ export function recordIn(text: string): LogRecord | undefined {
 function readJson(text: string): Layer | undefined {
   const start = text.indexOf('{');
   const record = start < 0 || text[start - 1] === '=' ? undefined : recordIn(text.slice(start));
-  if (!record) return undefined;
-  return {
-    format: 'json',
-    text: (name) => record.text(name),
-    json: (name) => record.json(name),
-    keys: () => record.keys(),
-    get inner() {
-      return firstOf(record, SPELLINGS.message);
-    },
-    wraps: /^\s*(?:@cee: ?)?$/.test(text.slice(0, start)),
-  };
+  return record && new JsonLayer(record, /^\s*(?:@cee: ?)?$/.test(text.slice(0, start)));
+}
+
+class JsonLayer implements Layer {
+  readonly isData = true;
+  private readonly added: Layer | undefined;
+
+  constructor(
+    private readonly record: LogRecord,
+    readonly wraps: boolean,
+  ) {
+    this.added = catalogue().addedTo(record);
+  }
+
+  get format(): string {
+    return this.added?.format ?? 'json';
+  }
+
+  get zone(): string | undefined {
+    return this.added?.zone;
+  }
+
+  get inner(): string | undefined {
+    return firstOf(this, SPELLINGS.message);
+  }
+
+  text(name: string): string | undefined {
+    const { record, added } = this;
+    return name === 'level' ? (added?.text(name) ?? record.text(name)) : (record.text(name) ?? added?.text(name));
+  }
+
+  json(name: string): string | undefined {
+    const own = this.record.json(name);
+    return own === undefined || own === 'null' ? (this.added?.json(name) ?? own) : own;
+  }
+
+  keys(): string[] {
+    return keysOf(this);
+  }
+
+  each(visit: Visit, except?: string): void {
+    const { record } = this;
+    for (const name of record.keys()) if (name !== except) visit(name, this.json(name) ?? 'null');
+    this.added?.each((name, json) => record.find(name) >= 0 || visit(name, json), except);
+  }
 }

@@ -11,6 +11,10 @@ const MAX_UNCLOSED = 8;
 
 const KEY = String.raw`[A-Za-z_@\u00c0-\ud7a3][\w.@\u00c0-\ud7a3-]{0,99}`;
 const SEMICOLONS = new RegExp(`=[^=]{0,200}; ?${KEY}=`);
+const UNIT =
+  / (?:[nuµm]?s|[nm]?secs?|millis|(?:milli|micro|nano)?seconds?|mins?|minutes?|hours?|[kKMGT]i?B)(?![\w=/'-]|\.\w)/y;
+const SPACE_AND_PAIR = new RegExp(` {1,8}${KEY}=`, 'y');
+const LONG_PAIR = new RegExp(`(?:^| )(${KEY})=`);
 const CLOSERS: Record<string, string> = { '[': ']', '{': '}', '(': ')' };
 
 /** Reads `key=value` pairs from the first line of a text. Quotes and brackets keep a separator inside a value. */
@@ -43,13 +47,15 @@ export class PairReader {
         unclosed++;
         end = valueEnd(line, start, separator, false);
       }
+      if (closing < 0 && separator === ' ') end = afterUnit(line, start, end);
       key.lastIndex = end;
       const before = start - name.length - 1;
       const gap = before - paired;
       if (gap <= 1 || (gap <= separator.length + 3 && isSpacing(line.slice(paired, before), separator))) paired = end;
       if (layer.size >= MAX_REPEATS && layer.text('_'.repeat(MAX_REPEATS) + name) !== undefined) continue;
       if (closing >= 0) layer.add(name, unescaped(line.slice(start + 1, closing)), true);
-      else layer.add(name, trimmed(line.slice(start, end), separator));
+      else if (separator !== ' ') layer.add(name, line.slice(start, end).trim());
+      else layer.add(name, line.slice(start, beforePunctuation(line, start, end, paired === end)));
     }
     const message = firstOf(layer, SPELLINGS.message);
     layer.wraps = message !== undefined && isSpacing(line.slice(paired), separator);
@@ -60,15 +66,54 @@ export class PairReader {
 
 const isSpacing = (text: string, separator: string) => /^[\s,;|]*$/.test(text.replace(separator, ''));
 
-/** In prose, a comma or a bracket after a value is not part of it. */
-function trimmed(value: string, separator: string): string {
-  if (separator !== ' ') return value.trim();
-  return value.endsWith(',') || value.endsWith(';') ? value.slice(0, -1) : value;
+/** Where a value ends if it is a number, and its unit follows after a space: `took=2 s`. */
+function afterUnit(line: string, start: number, end: number): number {
+  const last = line.charCodeAt(end - 1);
+  if (last < 0x30 || last > 0x39) return end;
+  UNIT.lastIndex = end;
+  return UNIT.test(line) && /^[\d.]+$/.test(line.slice(start, end)) ? UNIT.lastIndex : end;
+}
+
+/** A comma after a value is not part of it. Nor is a full stop or a colon, unless the line has only pairs so far. */
+function beforePunctuation(line: string, start: number, end: number, amongPairs: boolean): number {
+  const last = end > start ? line[end - 1] : '';
+  if (last === ',' || last === ';') return end - 1;
+  if ((last !== '.' && last !== ':') || !/\w/.test(line[end - 2]!)) return end;
+  SPACE_AND_PAIR.lastIndex = end;
+  return amongPairs && (end === line.length || SPACE_AND_PAIR.test(line)) ? end : end - 1;
 }
 
 function unescaped(text: string): string {
   if (!text.includes('\\')) return text;
-  return text.replace(/\\(["'\\nt])/g, (_, letter: string) => (letter === 'n' ? '\n' : letter === 't' ? '\t' : letter));
+  const plain = text.replace(/\\(?:["'\\nrt]|u[\da-fA-F]{4})/g, (code) =>
+    code === "\\'" ? "'" : JSON.parse(`"${code}"`),
+  );
+  // Half of a surrogate pair is no character.
+  return plain.replace(/\p{Cs}/gu, '\ufffd');
+}
+
+/** Pairs as CEF has them: a value runs on to the next name, and `\=` is an equals sign. */
+export function longPairs(text: string): ListedLayer | undefined {
+  const pieces = text.split(LONG_PAIR, 2 * MAX_PAIRS + 1);
+  const layer = new ListedLayer('kv');
+  for (let at = 1; at < pieces.length && layer.text('_'.repeat(MAX_REPEATS) + pieces[at]) === undefined; at += 2)
+    layer.add(pieces[at]!, pieces[at + 1]!.trim().replace(/\\([=\\])/g, '$1'));
+  return layer.size > 0 ? layer : undefined;
+}
+
+let spaced: PairReader | undefined;
+
+/** The pairs in a part of a header. If it has several lines, each is one pair. */
+export function headerPairs(text: string): ListedLayer | undefined {
+  spaced ??= new PairReader();
+  if (!text.includes('\n')) return spaced.read(text);
+  const layer = new ListedLayer('kv');
+  for (const line of text.split('\n', MAX_PAIRS)) {
+    const equals = line.indexOf('=');
+    if (equals > 0 && layer.text(`_${line.slice(0, equals)}`) === undefined)
+      layer.add(line.slice(0, equals), line.slice(equals + 1));
+  }
+  return layer;
 }
 
 function closingQuote(line: string, opening: number): number {

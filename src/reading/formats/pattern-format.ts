@@ -1,90 +1,180 @@
-import { bareJson, type Layer } from './layer.ts';
-
-type Derive = (group: (name: string) => string | undefined, text: string) => string | undefined;
-
-/** A format as data. */
-export interface FormatSpec {
-  name: string;
-  /** Its named groups are fields, but for those that start with `$`, which only `derived` sees. */
-  pattern: string;
-  /** Fields that are worked out from the groups, when asked for. */
-  derived?: Record<string, Derive>;
-  /** What the text after the match is: the message (the default), or more pairs of a line that stays whole. */
-  rest?: 'message' | 'pairs';
-  /** A dash stands for no value. */
-  dashes?: boolean;
-}
+import { createContext, Script } from 'node:vm';
+import { errorCode, Trouble } from '../../base/errors.ts';
+import { REGEX_LIMIT_MS } from '../../base/regex.ts';
+import { excerpt } from '../../base/text.ts';
+import { syslogFacility, syslogLevel } from '../levels.ts';
+import { type Captures, FieldRules } from './field-rules.ts';
+import type { Format, LinePattern } from './format.ts';
+import { keysOf, type Layer, type ListedLayer, type Visit } from './layer.ts';
+import { headerPairs } from './pairs.ts';
 
 /** A format is looked for in this many characters at the start of a text. */
 const MAX_HEADER = 65_536;
 
-/** A format that is matched at the start of a text. */
-export class PatternFormat {
-  readonly groups = new Map<string, number>();
-  readonly derived: Map<string, Derive>;
-  readonly names: string[];
-  private readonly regex: RegExp;
+/** What a pattern needs before its first match is read. Most never get that far. */
+interface Fields {
+  rules: FieldRules;
+  /** The numbers of the groups of each name. */
+  groups: Map<string, number[]>;
+  /** Its fields in order. One that is only a group has that group's numbers. */
+  names: { name: string; groups: number[] | undefined }[];
+}
 
-  constructor(readonly spec: FormatSpec) {
-    // Numbered groups match faster than named ones. The patterns have no other capturing group.
-    const numbered = spec.pattern.replace(/\(\?<([\w$.]+)>/g, (_, name: string) => {
-      this.groups.set(name, this.groups.size + 1);
-      return '(';
-    });
-    this.regex = new RegExp(`^(?:${numbered})`);
-    this.derived = new Map(Object.entries(spec.derived ?? {}));
-    const fields = [...this.groups.keys(), ...this.derived.keys(), ...(spec.rest === 'pairs' ? [] : ['message'])];
-    this.names = [...new Set(fields)].filter((name) => !name.startsWith('$'));
+/** One pattern of a format, which is matched at the start of a text. */
+export class PatternFormat {
+  private regex: RegExp | undefined;
+  private known: Fields | undefined;
+
+  constructor(
+    readonly format: Format,
+    readonly pattern: LinePattern,
+  ) {}
+
+  match(text: string): RegExpExecArray | null {
+    const { needle, source, guardedFrom } = this.pattern;
+    const head = text.length > MAX_HEADER ? text.slice(0, MAX_HEADER) : text;
+    if (!head.includes(needle)) return null;
+    this.regex ??= new RegExp(`^(?:${source})`);
+    return guardedFrom !== undefined && head.length >= guardedFrom
+      ? guardedMatch(this.regex, head, this.format)
+      : this.regex.exec(head);
   }
 
   read(text: string): Layer | undefined {
-    const match = this.regex.exec(text.length > MAX_HEADER ? text.slice(0, MAX_HEADER) : text);
-    return match ? new MatchLayer(this, match, text) : undefined;
+    const match = this.match(text);
+    if (!match) return undefined;
+    this.known ??= this.fields();
+    return new MatchLayer(this, this.known, match, text);
+  }
+
+  private fields(): Fields {
+    const { format, pattern } = this;
+    const rules = new FieldRules(format);
+    const groups = new Map<string, number[]>();
+    for (const [at, name] of pattern.groups.entries()) groups.set(name, [...(groups.get(name) ?? []), at + 1]);
+    const ofPriority = groups.has('$priority') ? ['level', 'facility'] : [];
+    const names = [...new Set([...groups.keys(), ...Object.keys(format.fields), ...ofPriority, 'message'])]
+      .filter((name) => !name.startsWith('$'))
+      .map((name) => {
+        const isPlain = !rules.has(name) && !ofPriority.includes(name) && name !== 'message';
+        return { name, groups: isPlain ? groups.get(name) : undefined };
+      });
+    return { rules, groups, names };
   }
 }
 
-class MatchLayer implements Layer {
+let guard: { script: Script; context: object } | undefined;
+
+function guardedMatch(regex: RegExp, text: string, { file }: Format): RegExpExecArray | null {
+  guard ??= { script: new Script('regex.exec(text)'), context: createContext({}) };
+  Object.assign(guard.context, { regex, text });
+  // The first timeout may be the fault of a paused machine.
+  for (let tries = 0; tries < 2; tries++) {
+    try {
+      return guard.script.runInContext(guard.context, { timeout: REGEX_LIMIT_MS });
+    } catch (error) {
+      if (errorCode(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+    }
+  }
+  throw new Trouble(
+    `stopped a pattern of ${file} after ${REGEX_LIMIT_MS} ms on ${excerpt(text)}. Remove nested repeats such as (a+)*.`,
+  );
+}
+
+class MatchLayer implements Layer, Captures {
+  readonly wraps: boolean;
+  private rest: string | undefined;
+  private pairs: ListedLayer | undefined | null = null;
+
   constructor(
     private readonly of: PatternFormat,
+    private readonly fields: Fields,
     private readonly match: RegExpExecArray,
-    private readonly whole: string,
-  ) {}
+    readonly whole: string,
+  ) {
+    this.wraps = of.pattern.rest === 'message';
+  }
 
   get format(): string {
-    return this.of.spec.name;
+    return this.of.format.name;
+  }
+
+  get zone(): string | undefined {
+    return this.of.format.zone;
+  }
+
+  get isHeader(): boolean {
+    return true;
+  }
+
+  get hasLongPairs(): boolean {
+    return this.of.pattern.rest === 'long-pairs';
   }
 
   get inner(): string {
-    return (this.group('message') ?? '') + this.whole.slice(this.match[0].length);
+    if (this.rest !== undefined) return this.rest;
+    const { rules } = this.fields;
+    const header = this.match[0];
+    const own = rules.has('message') ? rules.text('message', this) : this.group('message');
+    const after = this.whole.slice(header.length);
+    this.rest = (own ?? '') + (this.of.pattern.event === 'prefix' ? after.replaceAll(`\n${header}`, '\n') : after);
+    return this.rest;
   }
 
   get hasTimeAndLevel(): boolean {
     return this.group('time') !== undefined && this.group('level') !== undefined;
   }
 
-  get wraps(): boolean {
-    return this.of.spec.rest !== 'pairs';
+  captured(name: string): string | undefined {
+    return this.group(name) ?? this.listed()?.text(name);
   }
 
   text(name: string): string | undefined {
-    const { derived, spec } = this.of;
     if (name === 'message') return this.wraps ? this.inner : undefined;
-    const derive = derived.get(name);
-    const text = derive ? derive((group) => this.group(group), this.whole) : this.group(name);
-    return text === '-' && spec.dashes ? undefined : text;
+    const text = this.fields.rules.text(name, this);
+    if (text !== undefined || (name !== 'level' && name !== 'facility')) return text;
+    return (name === 'level' ? syslogLevel : syslogFacility)(this.group('$priority'));
   }
 
   json(name: string): string | undefined {
     const text = this.text(name);
-    return text === undefined ? undefined : bareJson(name, text);
+    return text === undefined ? undefined : this.fields.rules.json(name, text);
   }
 
   keys(): string[] {
-    return this.of.names.filter((name) => this.text(name) !== undefined);
+    return keysOf(this);
+  }
+
+  each(visit: Visit, except?: string): void {
+    const { rules, names } = this.fields;
+    const pairs = this.listed();
+    for (const { name, groups } of names) {
+      const text = name === except ? undefined : groups && !pairs ? rules.present(this.first(groups)) : this.text(name);
+      if (text !== undefined) visit(name, rules.json(name, text));
+    }
+    for (const name of pairs?.keys() ?? []) {
+      const isKnown = names.some((field) => field.name === name) || this.of.format.fields.message?.from?.includes(name);
+      const json = isKnown ? undefined : this.json(name);
+      if (json !== undefined) visit(name, json);
+    }
+  }
+
+  /** The pairs in the group `$pairs`. */
+  private listed(): ListedLayer | undefined {
+    if (this.pairs === null) {
+      const text = this.group('$pairs');
+      this.pairs = text ? headerPairs(text) : undefined;
+    }
+    return this.pairs;
   }
 
   private group(name: string): string | undefined {
-    const number = this.of.groups.get(name);
-    return number === undefined ? undefined : this.match[number];
+    const numbers = this.fields.groups.get(name);
+    return numbers && this.first(numbers);
+  }
+
+  private first(numbers: readonly number[]): string | undefined {
+    for (const number of numbers) if (this.match[number] !== undefined) return this.match[number];
+    return undefined;
   }
 }

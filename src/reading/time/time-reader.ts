@@ -50,6 +50,8 @@ const REACH = 200;
 const ANY_CLOCK = /\d:\d|\d{6}|\d\d[.-]\d\d[.-]\d\d/;
 const EPOCH_VALUE = /^(?:\d{9,10}|\d{12,13}|\d{15,16}|\d{18,19})(?:\.\d+)?$/;
 const EPOCH_WORD = /^(?:\S{1,80} {1,3}){0,6}?(?:[[(]|\S{0,20}\()?(1\d{9}(?:\d{3}){0,3}(?:\.\d{1,9})?)(?![\w.-])/d;
+const EPOCH_WITH_EXPONENT = /^(\d)\.(\d{1,20})[eE]\+?0?9$/;
+const CLOCK_ALONE = /^(\d\d?):(\d\d):(\d\d)(?:[.,](\d{1,9}))?$/;
 const PLAIN_ISO = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d{3})?Z?$/;
 
 /** A shape is compiled when it is first needed, since most logs need one or none. */
@@ -98,6 +100,7 @@ export class TimeReader {
     if (own) return this.fromParts(own);
     if (PLAIN_ISO.test(text)) return this.plainIso(text);
     if (EPOCH_VALUE.test(text)) return parseInstant(text, Zone.utc);
+    if (EPOCH_WITH_EXPONENT.test(text)) return parseInstant(withoutExponent(text), Zone.utc);
     const value = text.trim();
     for (const shape of shapes) {
       const match = shape.at(value, 0);
@@ -109,6 +112,18 @@ export class TimeReader {
     }
     const date = dateAlone.exec(value)?.groups;
     return date && this.fromParts(date);
+  }
+
+  /** A time of day alone is put on the latest day that does not put it after the log was written. */
+  readClock(text: string): number | undefined {
+    const [, hour, minute, second, fraction = ''] = CLOCK_ALONE.exec(text) ?? [];
+    const clock = clockOf(Number(hour), Number(minute), Number(second)) + Number(fraction.padEnd(3, '0').slice(0, 3));
+    if (Number.isNaN(clock)) return undefined;
+    this.report.warnOnce(
+      'the log has times of day with no date, so each is put in the 24 hours before it was last written',
+    );
+    const latest = (this.context.zone?.() ?? this.options.zone).toWall(this.context.written()) + 5 * MINUTE;
+    return this.inOwnZone(Math.floor((latest - clock) / DAY) * DAY + clock);
   }
 
   /** The first time near the start of a line. */
@@ -162,7 +177,9 @@ export class TimeReader {
     const { year, month, day } = parts.first ? this.ordered(parts) : parts;
     const monthOfYear = monthNumber(month ?? '', this.options.locale);
     if (monthOfYear === undefined) return undefined;
-    const hour = parts.half ? (Number(parts.hour) % 12) + (/^p/i.test(parts.half) ? 12 : 0) : Number(parts.hour ?? 0);
+    const hour = parts.half
+      ? (Number(parts.hour) % 12) + (/^p/i.test(parts.half) ? 12 : 0)
+      : Number(parts.hour ?? Number(parts.hourFromOne ?? 0) % 24);
     const millis = Number(parts.millis ?? (parts.fraction ?? '').padEnd(3, '0').slice(0, 3));
     const clock = clockOf(hour, Number(parts.minute ?? 0), Number(parts.second ?? 0)) + millis;
     const fullYear = year ? withCentury(year) : this.yearFor(monthOfYear, Number(day), written);
@@ -189,7 +206,7 @@ export class TimeReader {
   private inZone(wall: number, name: string): number | undefined {
     const hours = ZONE_NAMES.get(name);
     if (!hours) {
-      const zone = zoneNamed(name.replace(/^(GMT|UTC)/, ''));
+      const zone = zoneNamed(name.replace(/^(GMT|UTC)/, '').replace(/^([+-])(\d)(?!\d)/, '$10$2'));
       return zone && this.fromWall(wall, zone);
     }
     const own = (this.context.zone?.() ?? this.options.zone).offsetAt(wall);
@@ -250,6 +267,7 @@ export function isoMillis(instant: number): string {
 
 /** ISO 8601 in UTC, with the digits past the milliseconds that the time was `spelled` with. */
 export function isoTime(instant: number, spelled: string): string {
+  if (spelled.length <= 24 && spelled.charCodeAt(4) === 0x2d && !/\d{4}$/.test(spelled)) return isoMillis(instant);
   const finer = /(?:[:.]\d\d[:.]\d\d[.,]\d{3}|^\d{10}\.?\d{3})(\d{1,6})/.exec(spelled)?.[1] ?? '';
   return `${isoMillis(instant).slice(0, -1)}${finer}Z`;
 }
@@ -265,6 +283,12 @@ export function zoneNamed(name: string): Zone | undefined {
   }
   namedZones.set(detached(name), zone);
   return zone;
+}
+
+/** `1.7724456605e+09` is `1772445660.5`. */
+function withoutExponent(text: string): string {
+  const digits = text.replace(EPOCH_WITH_EXPONENT, '$1$2').padEnd(11, '0');
+  return `${digits.slice(0, 10)}.${digits.slice(10)}`;
 }
 
 /** NaN if there is no such day. */

@@ -36,9 +36,11 @@ export const REGIONS = new Map([
   ['CET', 'Europe/Berlin'],
 ]);
 
+export const ISO = String.raw`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?`;
+
 const LETTER = String.raw`A-Za-z\u00c0-\u052f\u3040-\ud7a3`;
 const OFFSET = String.raw`[+-](?:0\d|1[0-4])`;
-export const ZONE = String.raw`(?<zone>(?:GMT|UTC)?${OFFSET}(?::?[0-5]\d)?(?![\w.:-]\d|\w)|(?:${[...ZONE_NAMES.keys()].join('|')})\b|(?:Africa|America|Asia|Australia|Europe|Pacific)/[A-Za-z_/]{3,30})`;
+export const ZONE = String.raw`(?<zone>(?:(?:GMT|UTC)?${OFFSET}|(?:GMT|UTC)[+-]\d)(?::?[0-5]\d)?(?![\w.:-]\d|\w)|(?:${[...ZONE_NAMES.keys()].join('|')})\b|(?:Africa|America|Asia|Australia|Europe|Pacific)/[A-Za-z_/]{3,30})`;
 export const MONTH = String.raw`(?<month>[${LETTER}]{2,12}\.?|\d\d?[月월])`;
 export const WEEKDAY = String.raw`[${LETTER}]{2,10}\.?`;
 

@@ -1,0 +1,26 @@
+about: PostgreSQL's server log, with any usual `log_line_prefix`
+parts:
+  STAMP: '%{ISO_TIME}(?: [A-Z]{3,5}(?!:  )| [+-]\d{2,4})?'
+  SAID: >-
+    (?<level>LOG|ERROR|FATAL|PANIC|WARNING|NOTICE|INFO|DEBUG|DETAIL|HINT|STATEMENT|CONTEXT|QUERY|LOCATION)\d?:  (?=(?:(?:\w{5}:
+    )?duration: (?<duration>[\d.]{1,20}) ms)?)
+patterns:
+  # As Amazon RDS has it.
+  - '%{STAMP:time}:(?:(?<client>[^\s(]{1,255})\(\d{1,5}\)|\[local\])?:(?<user>[^\s@:]{0,100})@(?<database>[^\s:]{0,100}):\[%{PID:pid}\]:%{SAID}'
+  - >-
+    (?:< ?)?%{STAMP:time}(?: ?\[%{PID:pid}(?:-\d{1,10})?\]:?)?(?: \[\d{1,10}-\d{1,10}\])?(?: (?<user>[^\s@=]{0,100})@(?<database>\S{0,100}))?(?:[
+    :>-](?<$pairs>[^\n]{0,300}?))??(?<![A-Z])%{SAID}
+absent: "[unknown]"
+fields:
+  database: [database, db]
+  statement: { find: ' {2}(?:statement|(?:execute|parse|bind) [^:\n]{1,100}): ([^]*)' }
+  duration_ms: duration
+samples:
+  - text: "2026-01-01 11:00:00 CET [7] bob@shop LOG:  duration: 12.5 ms  statement: select 1"
+    gives: { time: 2026-01-01T10:00:00.000Z, pid: 7, user: bob, database: shop, duration: 12.5, statement: select 1 }
+  - text: "2026-01-01 10:00:00 UTC ERROR:  no such table"
+    gives: { level: ERROR, message: no such table }
+  - text: "2026-01-01 10:00:00 UTC [7]: [3-1] user=bob,db=shop,app=psql,client=192.0.2.7 FATAL:  gone"
+    gives: { level: FATAL, pid: 7, user: bob, database: shop, client: 192.0.2.7, message: gone }
+  - text: "2026-01-01 10:00:00 UTC:192.0.2.7(5123):bob@shop:[7]:WARNING:  late"
+    gives: { time: 2026-01-01T10:00:00.000Z, level: WARN, client: 192.0.2.7, database: shop }

@@ -1,0 +1,20 @@
+about: the Common Event Format of security devices
+parts:
+  CELL: '[^|\\\n]*(?:\\.[^|\\\n]*)*'
+patterns: 'CEF: ?\d\|%{CELL:vendor}\|%{CELL:product}\|%{CELL:version}\|%{CELL:signature}\|%{CELL:name}\|%{CELL:importance}\|'
+rest: long-pairs
+event: one-line
+fields:
+  time: { find: '[ |]rt=(\d{13}|\w{3} \d\d?(?: \d{4})? %{CLOCK}(?: [A-Z]{3}\S{0,6}(?= |$))?|%{ISO_TIME})' }
+  client: { find: '[ |]src=(\S+)' }
+  server: { find: '[ |]dst=(\S+)' }
+  user: { find: '[ |]suser=(.{1,200}?)(?= \w+=|$)' }
+samples:
+  - text: CEF:0|Shop|Gate|1.0|100|worm stopped|10|rt=1772359200120 src=192.0.2.7 act=blocked a \= sign dpt=22
+    gives:
+      time: 2026-03-01T10:00:00.120Z
+      name: worm stopped
+      importance: 10
+      client: 192.0.2.7
+      act: blocked a = sign
+      dpt: 22

@@ -1,0 +1,31 @@
+about: RFC 3164 and RFC 5424, syslog files, and journalctl's short forms
+parts:
+  PRIORITY: <(?<$priority>\d{1,3})>
+  OLD_TIME: '[^\s\d[<]{3,5} [ \d]?\d \d\d:\d\d:\d\d(?:\.\d{1,6})?'
+  STAMP: '%{OLD_TIME}|(?=\S{10}T)%{ISO_TIME}|[A-Z][a-z]{2} %{ISO_TIME} [A-Z]{3,5}'
+  HOST: '(?<host>[A-Za-z\d][\w.:-]{0,254})(?<!:)'
+  TAG: >-
+    (?<program>[^\s[:]{1,100}(?: [^\s[:]{1,40}){0,3}?(?=\[\d)|[^\s[:]{1,100})(?:\[%{PID:pid}\])?(?: \([^)\n]{1,200}\))?:(?: |$)
+patterns:
+  - >-
+    %{PRIORITY}1 (?<time>\S{1,40}) (?<host>\S{1,255}) (?<program>\S{1,48}) (?<pid>\S{1,128}) (?<msgid>\S{1,32})
+    (?<data>-|%{SYSLOG5424SD:$pairs})(?: \ufeff?|$)
+  - '%{PRIORITY}?%{STAMP:time} (?!%{LEVEL}\b)(?:%{HOST} |(?=[^\s[]{1,100}\[\d{1,10}\]: ))%{TAG}'
+  - '%{PRIORITY}%{STAMP:time} (?!%{LEVEL}\b)(?:%{TAG}|%{HOST} )'
+  # With neither a priority nor a tag, only these messages show that the word after the time is a host.
+  - "%{OLD_TIME:time} %{HOST} (?=last message repeated |-- MARK --|CEF:)"
+  - match: '%{PRIORITY}(?:(?<program>[A-Za-z][\w./-]{0,99})\[%{PID:pid}\]: )?'
+    order: 80
+order: 60
+absent: "-"
+samples:
+  - text: "<11>Jan  1 10:00:00 web sshd[7]: no"
+    gives: { level: ERROR, facility: user, host: web, program: sshd, pid: 7, message: no }
+  - text: <12>1 2026-01-01T10:00:00Z web app - ID7 [origin ip="192.0.2.7"] hi
+    gives: { time: 2026-01-01T10:00:00.000Z, level: WARN, msgid: ID7, ip: 192.0.2.7, pid: "", message: hi }
+  - text: <11>Mar  1 10:00:00 web1 last message repeated 4 times
+    gives: { level: ERROR, host: web1, message: last message repeated 4 times }
+  - text: "<38>Mar  1 10:00:00 su: opened"
+    gives: { facility: auth, program: su, host: "" }
+  - text: <189>date=2026-03-02 time=10:00:08 srcip=192.0.2.1
+    gives: { time: 2026-03-02T10:00:08.000Z, level: NOTICE, date: 2026-03-02 }

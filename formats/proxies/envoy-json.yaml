@@ -1,0 +1,15 @@
+about: the access logs of Envoy and Istio, in JSON
+keys: [response_code, response_flags]
+absent: "-"
+fields:
+  time: start_time
+  client:
+    { from: [x_forwarded_for, x-forwarded-for, downstream_remote_address], find: '^([\d.]+)(?:[:,]|$)|^\[([^\]]+)' }
+  status: response_code
+  bytes: bytes_sent
+  agent: [user_agent, user-agent]
+  upstream: upstream_host
+  duration_ms: duration
+samples:
+  - text: '{"start_time":"2026-03-01T10:00:00.120Z","method":"GET","path":"/pay","response_code":503,"response_flags":"UF","duration":9,"downstream_remote_address":"192.0.2.7:5123"}'
+    gives: { time: 2026-03-01T10:00:00.120Z, client: 192.0.2.7, status: 503, duration_ms: 9 }

@@ -1,0 +1,38 @@
+about: HAProxy's HTTP, TCP and error logs, and its own notices
+parts:
+  ACCEPTED: '(?:%{PEER}|unix:\d{1,10}) \[%{ACCESS_TIME:time}\] '
+  SERVED: '%{ACCEPTED}(?<frontend>\S{1,200}) (?<backend>[^\s/]{1,200})/(?<upstream>\S{1,200})'
+  MS: -?\d{1,12}
+  ENDING: (?<termination>[\w-]{2,4}) \d+/\d+/\d+/\d+/\+?(?<retries>\d+) \d+/\d+
+patterns:
+  - >-
+    %{SERVED} %{MS:request_ms}/%{MS:queue_ms}/%{MS:connect_ms}/%{MS:response_ms}/\+?%{MS:duration} (?<status>-?\d{1,3})
+    \+?(?<bytes>\d+) \S{1,200} \S{1,200} %{ENDING}(?: \{(?<captured>[^}\n]{0,4000})\})?(?: \{[^}\n]{0,4000}\})?(?:
+    "%{PROXY_REQUEST}(?:"|$))?
+  - '%{SERVED} %{MS:queue_ms}/%{MS:connect_ms}/\+?%{MS:duration} \+?(?<bytes>\d+) %{ENDING}'
+  - match: '%{ACCEPTED}(?<frontend>[^\s/]{1,200})/(?<listener>\S{1,200}): '
+    rest: message
+  - match: '\[(?<level>NOTICE|WARNING|ALERT)\] {1,5}(?:\d{3}/\d{6} )?\(%{PID:pid}\) : '
+    rest: message
+    event: lines
+rest: pairs
+event: one-line
+absent: ["-1", <NOSRV>]
+fields:
+  duration_ms: duration
+samples:
+  - text: 'Mar  1 10:00:00 lb1 haproxy[912]: 192.0.2.7:51234 [01/Mar/2026:10:00:00.120] web api/app2 0/0/1/250/252 503 212 - - sC-- 9/9/2/1/0 0/0 {shop} "GET /pay?id=4 HTTP/1.1"'
+    gives:
+      host: lb1
+      client: 192.0.2.7
+      backend: api
+      upstream: app2
+      path: /pay
+      status: 503
+      bytes: 212
+      duration_ms: 252
+      termination: sC--
+  - text: 192.0.2.7:51234 [01/Mar/2026:10:00:00.120] db pg/<NOSRV> -1/-1/5007 0 SC 1/1/0/0/3 0/0
+    gives: { time: 2026-03-01T10:00:00.120Z, duration_ms: 5007, retries: 3, upstream: "", status: "" }
+  - text: "[WARNING]  (7) : Server api/app2 is DOWN"
+    gives: { level: WARN, pid: 7, message: Server api/app2 is DOWN }

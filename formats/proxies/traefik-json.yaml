@@ -1,0 +1,18 @@
+about: Traefik's access log, in JSON
+keys: [DownstreamStatus, RequestMethod]
+absent: "-"
+fields:
+  time: StartUTC
+  client: ClientHost
+  user: ClientUsername
+  vhost: RequestHost
+  method: RequestMethod
+  path: { from: RequestPath, find: "^([^?]+)" }
+  status: DownstreamStatus
+  bytes: DownstreamContentSize
+  router: RouterName
+  upstream: ServiceAddr
+  duration_ms: { from: Duration, unit: ns }
+samples:
+  - text: '{"ClientHost":"192.0.2.7","DownstreamStatus":502,"Duration":12500000,"RequestMethod":"GET","RequestPath":"/pay?a=1","level":"info","msg":"","time":"2026-03-01T10:00:00Z"}'
+    gives: { client: 192.0.2.7, path: /pay, status: 502, duration_ms: 12.5 }

@@ -1,0 +1,5 @@
+about: NLog's default layout
+patterns: '%{ISO_TIME:time}\|(?:\d{0,10}\|)?%{LEVEL:level}\|(?<logger>[^|\s]{1,300})\|'
+samples:
+  - text: 2026-03-01 10:00:00.1200|ERROR|Shop.Cart|no tariff
+    gives: { level: ERROR, logger: Shop.Cart, message: no tariff }

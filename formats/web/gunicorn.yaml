@@ -1,0 +1,6 @@
+about: the error log of gunicorn and Hypercorn
+patterns: '\[%{ZONED_TIME:time}\] \[%{PID:pid}\] \[%{LEVEL:level}\] '
+order: 25
+samples:
+  - text: "[2026-03-01 11:00:00 +0100] [41] [CRITICAL] WORKER TIMEOUT (pid:42)"
+    gives: { time: 2026-03-01T10:00:00.000Z, level: CRITICAL, pid: 41, message: "WORKER TIMEOUT (pid:42)" }

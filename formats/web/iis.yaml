@@ -1,0 +1,30 @@
+about: IIS, and other W3C logs with a `#Fields` line
+header: "#Fields: "
+keys: sc-status
+absent: "-"
+zone: UTC
+fields:
+  client: c-ip
+  user: cs-username
+  host: s-computername
+  vhost: cs-host
+  method: cs-method
+  path: { from: [cs-uri-stem, cs-uri], find: "^([^?]+)" }
+  query: cs-uri-query
+  protocol: cs-version
+  status: sc-status
+  bytes: sc-bytes
+  referrer: cs(Referer)
+  agent: cs(User-Agent)
+  duration: time-taken
+  # IIS writes whole milliseconds. Other servers write seconds, with a fraction.
+  $milliseconds: { from: time-taken, find: '^(\d+)$' }
+  $seconds: { from: time-taken, find: '^(\d+\.\d+)$', unit: s }
+  duration_ms: [$milliseconds, $seconds]
+samples:
+  - text: |
+      #Software: Microsoft Internet Information Services 10.0
+      #Date: 2026-03-01 09:59:00
+      #Fields: date time s-ip cs-method cs-uri-stem cs-uri-query c-ip cs(User-Agent) sc-status time-taken
+      2026-03-01 10:00:00 10.1.0.5 GET /pay - 192.0.2.7 curl/8.5.0 500 31
+    gives: { time: 2026-03-01T10:00:00.000Z, client: 192.0.2.7, path: /pay, query: "", status: 500, duration_ms: 31 }

@@ -1,0 +1,89 @@
+// The fields that an investigation needs. They are worked out from an event's other fields, whatever its format.
+import { exceptionsIn } from './exceptions.ts';
+
+/** What they are worked out from. */
+export interface Known {
+  field(name: string): string | undefined;
+  message(): string | undefined;
+}
+
+interface CommonField {
+  /** The fields of which an event has at least one, if it has this one and a message of one line. */
+  sources: string[];
+  read(event: Known): string | undefined;
+}
+
+const words = (text: string) => text.split(/\s+/);
+const TRACE_IDS = words(`traceId traceID traceid TraceId TraceID trace-id trace.id dd.trace_id otelTraceID X-B3-TraceId
+  @tr mdc.traceId mdc.trace_id`);
+const REQUEST_IDS = words(`requestId requestID requestid RequestId RequestID request-id req_id reqId reqID req.id
+  x_request_id x-request-id X-Request-Id X-Request-ID http_x_request_id http.request.id mdc.requestId mdc.request_id`);
+const STACKS = words(`stack stack_trace stacktrace stackTrace StackTrace err.stack error.stack error.stack_trace
+  exception.stacktrace exc_info traceback exception Exception @x`);
+const EXCEPTION_NAMES = words('exception.type error.type err.type thrown.name context.exception.class');
+/** A segment of a path that names one thing of many: a number, a UUID, a hash, or a code with many digits. */
+const ID =
+  /^(?:\d+|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?=\D*\d)[\da-f]{8,}|(?=(?:\D*\d){4})[\w:%@=~-]+|(?=(?:\D*\d){2})[a-z\d]{16,})$/i;
+const LONGEST_SEGMENT = 200;
+
+function firstField(event: Known, names: readonly string[]): string | undefined {
+  for (const name of names) {
+    const text = event.field(name);
+    if (text && text !== '-') return text;
+  }
+  return undefined;
+}
+
+/** A path with `:id` for each id in it. The extension of a file stays. */
+export function routeOf(path: string): string {
+  const bare = path.includes('?') ? path.slice(0, path.indexOf('?')) : path;
+  if (!/\d/.test(bare)) return bare;
+  const general = (segment: string) => {
+    const dot = /\.[a-z][a-z\d]{1,4}$/i.exec(segment)?.index ?? segment.length;
+    return segment.length > LONGEST_SEGMENT || ID.test(segment.slice(0, dot)) ? `:id${segment.slice(dot)}` : segment;
+  };
+  return bare.split('/').map(general).join('/');
+}
+
+function exceptionsOf(event: Known): { thrown: string; root: string } | undefined {
+  const message = event.message();
+  const inMessage = message?.includes('\n') ? exceptionsIn(message) : undefined;
+  if (inMessage) return inMessage;
+  for (const name of STACKS) {
+    const text = event.field(name);
+    // Some loggers give a trace as a list of its lines.
+    const found = text && exceptionsIn(text.startsWith('["') ? text.slice(2).replace(/", ?"/g, '\n') : text);
+    if (found) return found;
+  }
+  const name = firstField(event, EXCEPTION_NAMES);
+  return name === undefined ? undefined : { thrown: name, root: name };
+}
+
+export const COMMON_FIELDS = new Map<string, CommonField>(
+  Object.entries({
+    route: {
+      sources: ['path'],
+      read(event) {
+        const path = event.field('path');
+        // A path with neither a method nor a status may be a file's.
+        return path?.startsWith('/') && firstField(event, ['method', 'status']) ? routeOf(path) : undefined;
+      },
+    },
+    trace_id: {
+      sources: [...TRACE_IDS, 'traceparent'],
+      read: (event) =>
+        firstField(event, TRACE_IDS) ?? /^[\da-f]{2}-([\da-f]{32})-/.exec(event.field('traceparent') ?? '')?.[1],
+    },
+    request_id: { sources: REQUEST_IDS, read: (event) => firstField(event, REQUEST_IDS) },
+    exception: { sources: [...STACKS, ...EXCEPTION_NAMES], read: (event) => exceptionsOf(event)?.thrown },
+    root_cause: { sources: [...STACKS, ...EXCEPTION_NAMES], read: (event) => exceptionsOf(event)?.root },
+  } satisfies Record<string, CommonField>),
+);
+
+/** For a top-level name, a bit for each of `COMMON_FIELDS` that may come from it. */
+export const SOURCE_BITS = new Map<string, number>();
+for (const [at, { sources }] of [...COMMON_FIELDS.values()].entries())
+  for (const name of sources.flatMap((source) => [source, source.split('.')[0]!]))
+    SOURCE_BITS.set(name, (SOURCE_BITS.get(name) ?? 0) | (1 << at));
+/** The bits of those that may come from a message of several lines. */
+export const TRACE_BITS = SOURCE_BITS.get('stack')!;

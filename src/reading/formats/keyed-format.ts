@@ -1,0 +1,63 @@
+import type { LogRecord } from '../../records/record.ts';
+import { type Captures, FieldRules } from './field-rules.ts';
+import type { Format } from './format.ts';
+import { keysOf, type Layer, type Visit } from './layer.ts';
+
+/** A format of JSON or of a table. It is known by its keys, and gives their values under the usual names too. */
+export class KeyedFormat {
+  private rules: FieldRules | undefined;
+
+  constructor(readonly format: Format) {}
+
+  /** The layer has only the fields that the format adds, and holds until the record moves on. */
+  read(record: LogRecord): Layer | undefined {
+    const { format } = this;
+    for (const key of format.keys) if (record.find(key) < 0) return undefined;
+    this.rules ??= new FieldRules(format);
+    return new AddedFields(format, this.rules, record);
+  }
+}
+
+class AddedFields implements Layer, Captures {
+  readonly inner = undefined;
+  readonly wraps = false;
+  readonly whole = '';
+
+  constructor(
+    private readonly of: Format,
+    private readonly rules: FieldRules,
+    private readonly record: LogRecord,
+  ) {}
+
+  get format(): string {
+    return this.of.name;
+  }
+
+  get zone(): string | undefined {
+    return this.of.zone;
+  }
+
+  captured(name: string): string | undefined {
+    return this.record.text(name);
+  }
+
+  text(name: string): string | undefined {
+    return this.rules.has(name) ? this.rules.text(name, this) : undefined;
+  }
+
+  json(name: string): string | undefined {
+    const text = this.text(name);
+    return text === undefined ? undefined : this.rules.json(name, text);
+  }
+
+  keys(): string[] {
+    return keysOf(this);
+  }
+
+  each(visit: Visit, except?: string): void {
+    for (const name of Object.keys(this.of.fields)) {
+      const json = name === except || name.startsWith('$') ? undefined : this.json(name);
+      if (json !== undefined) visit(name, json);
+    }
+  }
+}

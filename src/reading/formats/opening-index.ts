@@ -1,0 +1,30 @@
+// Says from a text's first characters which patterns could match it, so that many formats cost no more than a few.
+
+/** So many characters count. */
+export const DEPTH = 8;
+/** Every character past ASCII has this code, and a place past the end of the text has the next. */
+export const WIDE = 128;
+export const PAST_END = 129;
+export const CODES = 130;
+/** The table has an entry of this many bits for each place and code, and then the same for the next patterns. */
+export const GROUP = 30;
+
+export class OpeningIndex {
+  private readonly table: Int32Array;
+  readonly groups: number;
+
+  constructor(base64: string) {
+    this.table = new Int32Array(new Uint8Array(Buffer.from(base64, 'base64')).buffer);
+    this.groups = this.table.length / (DEPTH * CODES);
+  }
+
+  /** A bit for each pattern of a group that may match. */
+  candidates(text: string, group: number): number {
+    const { table } = this;
+    const { length } = text;
+    let bits = 2 ** GROUP - 1;
+    for (let at = 0, row = group * DEPTH * CODES; at < DEPTH && bits !== 0; at++, row += CODES)
+      bits &= table[row + (at < length ? Math.min(text.charCodeAt(at), WIDE) : PAST_END)]!;
+    return bits;
+  }
+}

@@ -1,0 +1,132 @@
+// Writes out all that an event means, as the fields of its record.
+import { Draft } from '../records/draft.ts';
+import { COMMON_FIELDS, SOURCE_BITS, TRACE_BITS } from './common-fields.ts';
+import type { Event } from './event.ts';
+import { type Layer, levelIn, quotedJson, SPELLINGS, spellingIn } from './formats/layer.ts';
+
+export interface Writing {
+  /** Whether the text as it was logged stays, as `_message`. */
+  keepsText: boolean;
+  /** Whether the first layer is one that the user asked for, which takes names from the record. */
+  asked: boolean;
+}
+
+/** Takes a layer's field. `isFirst` if it would take the name from the record, were its layer asked for. */
+type Take = (name: string, json: string, isFirst: boolean) => void;
+
+const COMMON_NAMES = [...COMMON_FIELDS.keys()];
+/** Past this many fields, a draft's table of names is quicker than a list. */
+const MOST_QUICK = 60;
+
+export function written(event: Event, { keepsText, asked }: Writing): Draft {
+  const { record } = event;
+  const draft = new Draft(record);
+  const time = event.isoTime();
+  if (time !== undefined) {
+    if (record.text('time') !== time) draft.add('time', `"${time}"`);
+    if (record.text('@time') === time) draft.drop('@time');
+    draft.drop('@zone');
+  }
+  const level = event.level();
+  if (level !== undefined && record.text('level') !== level) draft.add('level', event.json('level')!);
+  const message = event.message();
+  if (record.text('message') !== message) {
+    if (message !== undefined) draft[keepsText ? 'add' : 'replace']('message', event.json('message')!);
+    else if (keepsText) draft.rename('message', '_message');
+    else draft.drop('message');
+  }
+  const fill = (name: string, json: string) => {
+    if ((draft.get(name) ?? 'null') === 'null') draft.replace(name, json);
+  };
+  event.added()?.each((name, json) => Object.hasOwn(SPELLINGS, name) || fill(name, json));
+
+  const timed = !asked && event.isoTimeIn(record) !== undefined;
+  let sources = eachField(event, level, timed, (name, json, isFirst) =>
+    draft[asked && isFirst ? 'add' : 'offer'](name, json),
+  );
+  for (const name of draft.names()) sources |= SOURCE_BITS.get(name) ?? 0;
+  eachCommonField(event, sources, message, fill);
+  return draft;
+}
+
+/**
+ * The JSON of `written`, made without a draft, for the commonest record: a line of text and its origin. Undefined for
+ * one that needs more, as when two layers have one name.
+ */
+export function writtenQuickly(event: Event): string | undefined {
+  const { record } = event;
+  const message = event.message();
+  const origin = record.fieldCount === 1 ? '' : originOf(event);
+  if (message === undefined || origin === undefined) return undefined;
+  const time = event.isoTime();
+  const level = event.level();
+  let json = `{"message":${event.json('message')}${origin}`;
+  if (time !== undefined) json += `,"time":"${time}"`;
+  if (level !== undefined) json += `,"level":${event.json('level')}`;
+  const names = ['message', 'time', 'level', 'file', '@id'];
+  let clashes = message === event.logged() && !isPlainly(event, message);
+  const add = (name: string, value: string) => {
+    clashes ||= names.length > MOST_QUICK || value === 'null' || names.includes(name);
+    if (clashes) return;
+    names.push(name);
+    json += `,${quotedJson(name)}:${value}`;
+  };
+  const sources = eachField(event, level, false, add);
+  eachCommonField(event, sources, message, (name, value) => names.includes(name) || add(name, value));
+  return clashes ? undefined : `${json}}`;
+}
+
+/** The members after the message, as they are written, if the record has no spaces and the message first. */
+function originOf({ record }: Event): string | undefined {
+  const origin = `,"file":${record.json('file')},"@id":${record.json('@id')}`;
+  const end = record.end - 2;
+  return record.batch.ascii(end - origin.length, end) === origin ? origin : undefined;
+}
+
+/** Whether the record spells its message as it would be written anew. */
+const isPlainly = (event: Event, message: string) => event.record.json('message') === quotedJson(message);
+
+/** Goes through the fields of the layers, but for the event's own time, level and message. Gives their `SOURCE_BITS`. */
+function eachField(event: Event, level: string | undefined, isTimed: boolean, take: Take): number {
+  let sources = 0;
+  let timed = isTimed;
+  let wrapped = true;
+  let isFirst = true;
+  for (const layer of event.layers()) {
+    const hasTime = timed ? offerTime(event, layer, take) : event.timeIn(layer) !== undefined;
+    timed ||= hasTime;
+    const own = levelIn(layer);
+    if (own !== undefined && own !== level) take('level', JSON.stringify(own), false);
+    wrapped &&= layer.wraps;
+    layer.each(
+      (name, json) => {
+        if (name === 'time' ? hasTime : name === 'level' && own !== undefined) return;
+        // Keys that start with @ are ours, and a header's time that cannot be read must not pass for one.
+        const givesWay = name === 'time' ? !layer.isData : name === '@id' || name === '@mark';
+        sources |= SOURCE_BITS.get(name) ?? 0;
+        take(givesWay ? `_${name}` : name, json, isFirst && name !== 'time');
+      },
+      wrapped ? spellingIn(layer, SPELLINGS.message) : undefined,
+    );
+    isFirst = false;
+  }
+  return sources;
+}
+
+function offerTime(event: Event, layer: Layer, take: Take): boolean {
+  const time = event.isoTimeIn(layer);
+  if (time !== undefined) take('time', `"${time}"`, false);
+  return time !== undefined;
+}
+
+function eachCommonField(
+  event: Event,
+  sources: number,
+  message: string | undefined,
+  take: (name: string, json: string) => void,
+): void {
+  for (let bits = sources | (message?.includes('\n') ? TRACE_BITS : 0), at = 0; bits !== 0; bits >>= 1, at++) {
+    const json = bits & 1 ? event.json(COMMON_NAMES[at]!) : undefined;
+    if (json !== undefined) take(COMMON_NAMES[at]!, json);
+  }
+}
