@@ -15,9 +15,17 @@ export const shipping = (address, flags = '') => [
   `to-kafka --brokers ${address}`,
 ];
 
+/** The bytes that are confirmed, by the state and the whole lines of its journal. */
 function savedBytes(folder) {
-  const text = readFileSync(`${folder}/state`, 'utf8');
-  return JSON.parse(text).data.tracks.reduce((sum, { saved }) => sum + saved, 0);
+  const lines = readFileSync(`${folder}/state.journal`, 'utf8').split('\n').slice(0, -1);
+  const { data } = JSON.parse(readFileSync(`${folder}/state`, 'utf8'));
+  const changes = lines
+    .map((line) => JSON.parse(line.slice(line.indexOf(' '))))
+    .filter(({ id }) => id === data.journal.id);
+  const saved = new Map();
+  for (const { tracks } of [data, ...changes.map(({ change }) => change)])
+    for (const track of tracks) saved.set(track.id, Math.max(track.saved, saved.get(track.id) ?? 0));
+  return [...saved.values()].reduce((sum, bytes) => sum + bytes, 0);
 }
 
 /** Stops one broker after another, cleanly or not, so that leaders move. */

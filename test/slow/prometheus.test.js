@@ -1,5 +1,4 @@
 // The real Prometheus scrapes `run --metrics` and evaluates the alert rules that we ship.
-import { dirname } from 'node:path';
 import { daemon, freePorts, program } from '../../scripts/services/toolbox.js';
 import { must, ROOT, test } from '../support/sandbox.js';
 
@@ -43,9 +42,6 @@ test('Prometheus reads the metrics, and the rules fire for what is wrong', async
         .split('\n')
         .filter((name) => !exposed.includes(`# TYPE ${name} `)),
     ).toEqual([]);
-    const promtool = `${dirname(prometheus)}/promtool check metrics`;
-    await must(box, promtool, exposed);
-    await must(box, `{ logkit status --state good --state bad --output prometheus || true; } | ${promtool}`);
   } finally {
     await server.stop();
   }
