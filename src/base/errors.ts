@@ -17,3 +17,12 @@ export function reason(error: unknown): string {
   if (code === 'EMFILE') return 'too many open files (raise ulimit -n)';
   return (syscall && errno !== undefined && getSystemErrorMap().get(errno)?.[1]) || error.message;
 }
+
+/** Undefined if the work throws. It is for a look at what may be gone, or closed to us, such as another process. */
+export function ifPossible<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}

@@ -101,12 +101,21 @@ export interface Sink {
   flush(confirming: boolean): Promise<void>;
   /** If present, the sink passes marks on, in order with its writes, and the runner confirms none. */
   forward?(mark: Mark, confirm: (mark: Mark) => void): Promise<void> | void;
+  /** Present if all that it does is print this view, whose text `run` can then hand to a later command itself. */
+  readonly view?: View;
   /** The input is known to end, so retrying should too. Called at the latest before `end`. */
   bound?(): void;
   /** Nothing more will be written. A last `flush` follows. */
   end?(ending: Ending): Promise<void> | void;
   /** Lets go of everything, at once, delivered or not. */
   close?(): Promise<void> | void;
+}
+
+/** Shows records as text. */
+export interface View {
+  show(batch: Batch): string;
+  /** What is left to print when the input is over. */
+  end?(): string;
 }
 
 /** How the bytes and the text of a stream become records. */

@@ -11,6 +11,7 @@ import { HealthKeeper } from './health/keeper.ts';
 import type { HealthRecord } from './health/record.ts';
 import { Outlet } from './marks/outlet.ts';
 import { chain } from './marks/stage-chain.ts';
+import { withoutOwnOutput } from './own-output.ts';
 import { recordSink } from './standard-output.ts';
 
 /** How long a stopped pipeline gets to deliver what it has read. */
@@ -54,7 +55,7 @@ export async function runPipeline(pipeline: Pipeline, { report, stop, onHealth }
   stop.addEventListener('abort', onStop);
 
   const outlet = new Outlet(sink, { confirm: (mark) => feed.confirm(mark), fail }, report);
-  const head = chain(stages, outlet, report);
+  const head = chain([withoutOwnOutput(report), ...stages], outlet, report);
   sink.open?.({ stop: onStop, fail });
   if (source?.bounded) sink.bound?.();
   const manner = { forwards: !!sink.forward, remote: !!sink.remote, eager: !!sink.eagerFlushes };

@@ -2,11 +2,14 @@ import { closeSync, fdatasync, fstatSync, ftruncateSync, openSync, writeFileSync
 import { isatty } from 'node:tty';
 import { promisify } from 'node:util';
 import { Alarm } from '../base/alarm.ts';
+import { noteOutput } from '../base/disk/outputs.ts';
 import { errorCode, OutputClosed, reason, Trouble } from '../base/errors.ts';
 import { KiB } from '../base/units.ts';
-import type { Batch } from '../records/batch.ts';
-import type { Sink } from './contracts.ts';
-import { defused, encodeMark, type Mark } from './marks/mark.ts';
+import type { Sink, View } from './contracts.ts';
+import { defused, encodeMark } from './marks/mark.ts';
+import { sinkFollows } from './next-command.ts';
+
+const STDOUT = '/dev/stdout';
 
 /** A pipe holds 64 KiB. Working this far ahead of it keeps a stage busy while the next one waits for a core. */
 const WRITE_AHEAD = 512 * KiB;
@@ -22,6 +25,7 @@ export class Stdout {
   constructor() {
     // Each write reports its own failure.
     if (!this.stats.isFile()) process.stdout.on('error', () => {});
+    else noteOutput(STDOUT);
   }
 
   /** Whether another program reads what we write. The journal is a socket too, but is where records end. */
@@ -82,15 +86,14 @@ function appendWhole(data: Uint8Array | string): void {
     ftruncateSync(1, size);
     throw cannotWrite(error);
   }
+  if (size === 0) noteOutput(STDOUT);
 }
 
 export const stdoutIsTerminal = (): boolean => isatty(1);
 
-/** Writes NDJSON. Into a pipe it passes marks on, unless told to confirm them. */
-export function recordSink(confirms: boolean | Promise<boolean>): Sink {
-  const stdout = new Stdout();
-  const forwards = stdout.isPipe && confirms !== true;
-  const forward = async (mark: Mark, confirm: (mark: Mark) => void) => {
+/** Passes marks on into a pipe, or confirms them if nothing behind it will. */
+function forwarder(stdout: Stdout, confirms: boolean | Promise<boolean>): NonNullable<Sink['forward']> {
+  return async (mark, confirm) => {
     if (await confirms) {
       await stdout.drained();
       return confirm(mark);
@@ -100,28 +103,40 @@ export function recordSink(confirms: boolean | Promise<boolean>): Sink {
     await stdout.drained();
     if (mark.last) stdout.hangUp();
   };
+}
+
+/** Writes NDJSON. Into a pipe it passes marks on, unless told to confirm them. */
+export function recordSink(confirms: boolean | Promise<boolean>): Sink {
+  const stdout = new Stdout();
   return {
     write: (batch) => stdout.write(defused(batch).bytes),
     flush: (confirming) => stdout.flush(confirming),
-    ...(forwards && { forward }),
+    ...(stdout.isPipe && confirms !== true && { forward: forwarder(stdout, confirms) }),
   };
 }
 
-/** Shows records as text. */
-export interface View {
-  show(batch: Batch): string;
-  /** What is left to print when the input is over. */
-  end?(): string;
-}
-
-/** Writes a view's text, and so confirms. A view that keeps records until its end must not be fed before the end. */
+/**
+ * Writes a view's text, and so confirms, unless a logkit sink reads it: that gets the marks.
+ * A view that keeps records until its end must not be fed before the end.
+ */
 export function textSink(view: View): Sink {
   const stdout = new Stdout();
-  return {
+  const end = () => stdout.write(view.end?.() ?? '');
+  const sink: Sink = {
+    view,
     write: (batch) => stdout.write(view.show(batch)),
-    end: () => stdout.write(view.end?.() ?? ''),
     flush: (confirming) => stdout.flush(confirming),
+    end,
   };
+  if (!stdout.isPipe || !sinkFollows()) return sink;
+  const forward = forwarder(stdout, false);
+  let ended: Promise<void> | undefined;
+  sink.end = () => (ended ??= end());
+  sink.forward = async (mark, confirm) => {
+    if (mark.last) await sink.end!(mark.last);
+    await forward(mark, confirm);
+  };
+  return sink;
 }
 
 /** Prints the result of a command that is not a pipeline. */

@@ -1,5 +1,7 @@
 // Reads one file as records, and skips what a question cannot need.
+
 import { resolve } from 'node:path';
+import { streamName } from '../base/disk/stream-name.ts';
 import { reason, Trouble } from '../base/errors.ts';
 import { type Report, unheard } from '../base/report.ts';
 import { formatSize, KiB, MiB } from '../base/units.ts';
@@ -11,7 +13,6 @@ import type { TimeRange } from '../reading/time/instants.ts';
 import { Batch } from '../records/batch.ts';
 import { originLabel } from '../records/kernels/wrap-lines.ts';
 import { LineReader } from '../records/line-reader.ts';
-import { streamName } from './finding/stream-name.ts';
 import { InputBytes } from './input-bytes.ts';
 import { PrefilteredReader, type PrefilterSource } from './prefiltered-reader.ts';
 import type { ReadProgress } from './progress.ts';

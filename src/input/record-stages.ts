@@ -1,4 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { streamName } from '../base/disk/stream-name.ts';
 import { KiB } from '../base/units.ts';
 import { Zone } from '../base/zone.ts';
 import type { End, Hold, Stage } from '../delivery/contracts.ts';
@@ -9,7 +10,6 @@ import { type ZoneOfFile, zoneStage } from '../reading/time/log-zones.ts';
 import { TimeSettler } from '../reading/time/settler.ts';
 import { Batch, type Provenance } from '../records/batch.ts';
 import { look } from './finding/disk-file.ts';
-import { streamName } from './finding/stream-name.ts';
 
 const HEAD = 64 * KiB;
 

@@ -1,5 +1,6 @@
 import {
   closeSync,
+  fchmodSync,
   fdatasync,
   fstatSync,
   ftruncateSync,
@@ -13,11 +14,12 @@ import {
 import { open } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { errorCode, reason, Trouble } from '../errors.ts';
+import { errorCode, ifPossible, reason, Trouble } from '../errors.ts';
 import type { Report } from '../report.ts';
 import { plural } from '../text.ts';
 import { KiB } from '../units.ts';
 import { syncFolder } from './durable.ts';
+import { noteOutput } from './outputs.ts';
 
 const NEWLINE = 0x0a;
 
@@ -49,6 +51,7 @@ export class AppendFile {
         if (fstatSync(fd).isFile()) ftruncateSync(fd, size);
         throw error;
       }
+      if (size === 0) noteOutput(this.path);
     } catch (error) {
       throw this.trouble(error);
     }
@@ -130,12 +133,15 @@ export class AppendFile {
     this.fd = openSync(this.path, 'a+', this.mode);
     const untouched = named && named.ino === this.released?.ino && named.size === this.released.size;
     if (named && this.unsynced.delete(named.ino)) this.dirty = true;
-    return { fd: this.fd, size: untouched ? Number(named.size) : this.repair(this.fd) };
+    if (untouched) return { fd: this.fd, size: Number(named.size) };
+    const size = this.repair(this.fd);
+    if (size > 0) noteOutput(this.path);
+    return { fd: this.fd, size };
   }
 
   /** Deals with a last line that has no end, and returns the size of the file. */
   private repair(fd: number): number {
-    const { size } = fstatSync(fd);
+    const { size, mode } = fstatSync(fd);
     const block = Buffer.allocUnsafe(Math.min(size, 2 * KiB));
     let whole = size;
     for (let found = -1; found < 0 && whole > 0; whole += found + 1) {
@@ -144,6 +150,9 @@ export class AppendFile {
       found = block.subarray(0, readSync(fd, block, 0, length, whole)).lastIndexOf(NEWLINE);
     }
     if (whole === size) return size;
+    // Another process may be in the middle of a write. Linux lets no change of mode begin before that has ended.
+    ifPossible(() => fchmodSync(fd, mode));
+    if (fstatSync(fd).size !== size) return this.repair(fd);
     // It was never confirmed if it is ours. It may be someone else's, so it is moved and not destroyed.
     const torn = Buffer.alloc(size - whole + 1, NEWLINE);
     readSync(fd, torn, 0, size - whole, whole);

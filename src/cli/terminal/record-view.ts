@@ -3,7 +3,7 @@ import { isatty } from 'node:tty';
 import type { ChalkInstance } from 'chalk';
 import { forEachGuarded, mayBacktrack } from '../../base/regex.ts';
 import { harmless } from '../../base/text.ts';
-import type { View } from '../../delivery/standard-output.ts';
+import type { View } from '../../delivery/contracts.ts';
 import { ERASE_LINE } from '../../input/progress.ts';
 import { looksLikeFirstLine } from '../../reading/events/detect.ts';
 import { levelIn, SPELLINGS, spellingIn } from '../../reading/formats/layer.ts';

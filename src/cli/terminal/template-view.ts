@@ -1,6 +1,6 @@
 import type { Report } from '../../base/report.ts';
 import { harmless } from '../../base/text.ts';
-import type { View } from '../../delivery/standard-output.ts';
+import type { View } from '../../delivery/contracts.ts';
 import { FieldWatch } from '../../language/field-watch.ts';
 import type { Template } from '../../language/template.ts';
 import { Event } from '../../reading/event.ts';

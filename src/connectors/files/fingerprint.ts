@@ -1,5 +1,5 @@
+import { digest } from '../../base/disk/stream-name.ts';
 import { KiB } from '../../base/units.ts';
-import { digest } from '../../input/finding/stream-name.ts';
 import type { Content } from './content.ts';
 
 /** A file is known by its first bytes, and by the last that were seen of it. */

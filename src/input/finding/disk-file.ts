@@ -1,4 +1,5 @@
 import { type BigIntStats, statSync } from 'node:fs';
+import { keyOf } from '../../base/disk/stream-name.ts';
 import { errorCode } from '../../base/errors.ts';
 
 /** A regular file, as one `stat` saw it. */
@@ -17,16 +18,13 @@ export interface DiskFile {
 export function describe(path: string, stats: BigIntStats): DiskFile {
   return {
     path,
-    key: `${stats.dev}:${stats.ino}:${stats.birthtimeNs}`,
+    key: keyOf(stats),
     size: Number(stats.size),
     mtime: Number(stats.mtimeNs / 1000n) / 1000,
     ctime: Number(stats.ctimeMs),
     stamp: `${stats.size}:${stats.mtimeNs}`,
   };
 }
-
-/** A key without its device number, which can change when a disk is mounted again. */
-export const inodeOf = (key: string): string => key.slice(key.indexOf(':') + 1);
 
 export const isAbsence = (error: unknown): boolean => ['ENOENT', 'ENOTDIR'].includes(errorCode(error) ?? '');
 

@@ -7,7 +7,7 @@ import type { Part, Sink, Source, Stage } from '../../delivery/contracts.ts';
 import { type RunOptions, runParts } from '../../delivery/runner.ts';
 import { Batch } from '../../records/batch.ts';
 import { wrapLine } from '../../records/kernels/wrap-lines.ts';
-import { helperSource } from './helper.ts';
+import { helperSource, printedStage } from './helper.ts';
 
 export interface Composition extends Pick<Call, 'commands' | 'report' | 'terminal'>, Pick<RunOptions, 'onHealth'> {
   stop: AbortSignal;
@@ -107,6 +107,11 @@ async function build(steps: Step[], lists: readonly (readonly string[])[], parts
   for (const [index, { command, call }] of [...steps.entries()].reverse()) {
     const part = await named(command.name, () => assemble(command, call));
     const next = parts[0];
+    if (next && !next.source && part.sink?.view && !part.relay && ships(steps)) {
+      part.stages = [...(part.stages ?? []), printedStage(part.sink.view, next, composition.report)];
+      parts.unshift({ ...part, sink: undefined });
+      continue;
+    }
     if (next && part.sink && (!part.relay || part.relaySink)) {
       await close(part);
       if (composition.source || composition.sink)
@@ -125,6 +130,9 @@ async function build(steps: Step[], lists: readonly (readonly string[])[], parts
     parts.unshift(part);
   }
 }
+
+/** Whether marks must get from one end to the other, which they cannot through a second process. */
+const ships = (steps: readonly Step[]) => steps[0]!.command.kind === 'source' && steps.at(-1)!.command.kind === 'sink';
 
 const asText: Stage = {
   push: (batch) => Batch.of(Array.from(batch.ends, (_, record) => wrapLine(batch.line(record).toString()))),

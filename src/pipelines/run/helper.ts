@@ -3,15 +3,25 @@ import { describeExit, exitOf } from '../../base/child-process.ts';
 import { Trouble } from '../../base/errors.ts';
 import { packagePath } from '../../base/paths.ts';
 import type { Report } from '../../base/report.ts';
-import type { Part, Source } from '../../delivery/contracts.ts';
+import type { Part, Source, Stage, View } from '../../delivery/contracts.ts';
 import { emitOutput } from '../../delivery/feeds/program-output.ts';
+import { Batch } from '../../records/batch.ts';
+import { LineReader } from '../../records/line-reader.ts';
 
 const quoted = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
 
-/**
- * Runs commands in a second process and reads what they print. Text that a command writes to its standard output can
- * reach the next command in no other way.
- */
+/** Gives the records that the next command would read, if a command printed each batch as text. */
+export function printedStage(view: View, { raw, decoding }: Part, report: Report): Stage {
+  const reader = new LineReader({ name: 'the pipeline', report, raw });
+  const read = (text = '') => {
+    const runs = reader.push(Buffer.from(text));
+    const batches = decoding?.push(runs) ?? runs.map(({ batch }) => batch);
+    return Batch.concat(decoding?.holds ? [...batches, decoding.end()] : batches);
+  };
+  return { push: (batch) => read(view.show(batch)), end: () => read(view.end?.()) };
+}
+
+/** Runs commands in a second process and reads what they print, whatever their way of printing it. */
 export function helperSource(lists: readonly (readonly string[])[], { raw, decoding }: Part, report: Report): Source {
   const pipeline = lists.map((words) => words.map(quoted).join(' ')).join(' | ');
   return {

@@ -44,19 +44,6 @@ describe.concurrent('to-file', () => {
     expect(box.read('o/7')).toBe(numbered(0, 39).reduce((text, _, at) => `${text}${7 + 500 * at}\n`, ''));
   });
 
-  test.for(['logs/out.log', "'logs/{absent|out}.log' --value '{message}'"])(
-    'does not write to %s what was read from it',
-    async (target, { box, expect }) => {
-      box.write('logs/a.log', ['one']);
-      const job = box.start(`logkit tail --state s 'logs/*.log' | logkit to-file ${target}`);
-      await expect.poll(() => job.stderr).toContain('both an input and an output');
-      box.append('logs/a.log', ['two']);
-      await expect.poll(() => box.read('logs/out.log')).toContain('two');
-      await job.kill('SIGTERM');
-      expect(box.read('logs/out.log').split('\n')).toHaveLength(3);
-    },
-  );
-
   test('repairs a torn last line', async ({ box, expect }) => {
     box.write('out', '{"message":"whole"}\n{"mess');
     expect((await box.sh('logkit to-file out', ['next'])).stderr).toContain('half a line');

@@ -3,6 +3,7 @@ import { Trouble } from '../../../base/errors.ts';
 import { type Report, unheard } from '../../../base/report.ts';
 import { filesOfState } from '../../../delivery/state-file.ts';
 import { Finder, globTest } from '../../../input/finding/finder.ts';
+import { isBufferOrStore } from '../own-files.ts';
 import type { Generation } from './generation.ts';
 import type { OpenFiles } from './open-files.ts';
 import { Follower } from './rotation/follower.ts';
@@ -54,7 +55,7 @@ export async function tailStatus(path: string, report: Report): Promise<TailStat
   const knownFiles = new KnownFiles(state, state);
   const before = new Map([...knownFiles.generations].map((generation, index) => [generation, state.tracks[index]!]));
   const ignores = ({ path, mtime }: { path: string; mtime: number }) =>
-    own.includes(path) || Date.now() - mtime > (state.ignoreOlder ?? Number.POSITIVE_INFINITY);
+    own.includes(path) || isBufferOrStore(path) || Date.now() - mtime > (state.ignoreOlder ?? Number.POSITIVE_INFINITY);
   const options = { encoding: state.encoding, timing: { doubt: 0, quiet: 0 }, ignores };
   const finder = new Finder(state.wanted);
   const follower = new Follower(finder, knownFiles, options, unheard());

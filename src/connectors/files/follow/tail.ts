@@ -9,6 +9,7 @@ import { look } from '../../../input/finding/disk-file.ts';
 import { Finder, type Wanted } from '../../../input/finding/finder.ts';
 import { unrotated } from '../../../input/finding/rotated-names.ts';
 import type { ReaderOptions } from '../chunk-reader.ts';
+import { isBufferOrStore } from '../own-files.ts';
 import { type Generation, hasNews, isReadable } from './generation.ts';
 import { GenerationReader } from './reader.ts';
 import type { SeenFile } from './rotation/folder-scan.ts';
@@ -268,7 +269,8 @@ class Tail implements Source<Position> {
 
   private ignores({ path, file, mtime }: SeenFile): boolean {
     const { ignoreOlder = Number.POSITIVE_INFINITY } = this.options;
-    return this.stateFiles.has(path) || this.stateFiles.has(file) || Date.now() - mtime > ignoreOlder;
+    const isOurs = this.stateFiles.has(path) || this.stateFiles.has(file) || isBufferOrStore(path);
+    return isOurs || Date.now() - mtime > ignoreOlder;
   }
 
   private explainSilence(): void {

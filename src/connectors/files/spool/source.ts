@@ -1,19 +1,20 @@
 import { createHash } from 'node:crypto';
 import { realpathSync, statSync } from 'node:fs';
 import { Alarm } from '../../../base/alarm.ts';
+import { inodeOf, streamName } from '../../../base/disk/stream-name.ts';
 import { reason, Trouble } from '../../../base/errors.ts';
 import { statePath } from '../../../base/paths.ts';
 import type { Report } from '../../../base/report.ts';
 import type { Emit, Source } from '../../../delivery/contracts.ts';
 import { filesOfState, StateFile } from '../../../delivery/state-file.ts';
-import { type DiskFile, inodeOf } from '../../../input/finding/disk-file.ts';
-import { streamName } from '../../../input/finding/stream-name.ts';
+import type { DiskFile } from '../../../input/finding/disk-file.ts';
 import { whyNotText } from '../../../reading/decode/not-text.ts';
 import type { Batch } from '../../../records/batch.ts';
 import { originLabel } from '../../../records/kernels/wrap-lines.ts';
 import { ChunkReader, type ReaderOptions } from '../chunk-reader.ts';
 import { Content } from '../content.ts';
 import { bears, HEAD_BYTES, printOf } from '../fingerprint.ts';
+import { isBufferOrStore } from '../own-files.ts';
 import {
   type Disposal,
   type Entry,
@@ -108,7 +109,7 @@ class Spool implements Source<Position> {
   }
 
   private wants(file: DiskFile): boolean {
-    if (this.stateFiles.includes(file.path)) return false;
+    if (this.stateFiles.includes(file.path) || isBufferOrStore(file.path)) return false;
     if (this.refused.get(file.path) === versionOf(file)) return false;
     const entry = this.positions.entries.get(file.path);
     if (!entry || !isSame(entry, file)) return true;

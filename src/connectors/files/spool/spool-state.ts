@@ -1,11 +1,12 @@
 import { existsSync, renameSync, unlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { syncFolder } from '../../../base/disk/durable.ts';
+import { inodeOf } from '../../../base/disk/stream-name.ts';
 import { reason } from '../../../base/errors.ts';
 import type { Report } from '../../../base/report.ts';
 import type { Progress } from '../../../delivery/contracts.ts';
 import type { StateFile } from '../../../delivery/state-file.ts';
-import { type DiskFile, inodeOf, isAbsence, look } from '../../../input/finding/disk-file.ts';
+import { type DiskFile, isAbsence, look } from '../../../input/finding/disk-file.ts';
 import { heldOffsets } from '../../../records/id.ts';
 import type { Print } from '../fingerprint.ts';
 

@@ -1,4 +1,5 @@
 import { lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs';
+import { ifPossible } from '../../../base/errors.ts';
 import { compileRegex } from '../../../base/regex.ts';
 import type { Report } from '../../../base/report.ts';
 import type { DiskFile } from '../../../input/finding/disk-file.ts';
@@ -70,15 +71,6 @@ export class WaitingFiles {
       young: candidates.filter((file) => !ready.has(file)),
       present: new Set(all.map(({ path }) => path)),
     };
-  }
-}
-
-/** Processes come and go while they are looked at, and those of other users cannot be looked at. */
-function ifPossible<Result>(look: () => Result): Result | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
   }
 }
 

@@ -1,4 +1,5 @@
 import { Alarm } from '../../../base/alarm.ts';
+import { noteOutput } from '../../../base/disk/outputs.ts';
 import { Trouble } from '../../../base/errors.ts';
 import type { Report } from '../../../base/report.ts';
 import { detached } from '../../../base/text.ts';
@@ -10,7 +11,6 @@ import type { Template } from '../../../language/template.ts';
 import { Event } from '../../../reading/event.ts';
 import type { Batch } from '../../../records/batch.ts';
 import { OutputFiles } from './output-files.ts';
-import { OwnOutput } from './own-output.ts';
 import type { RollOptions } from './rolling-file.ts';
 
 const MAX_NAME = 240;
@@ -36,7 +36,6 @@ export class FileSink extends DrivenSink<Buffer, string> {
   override readonly remote = false;
   private readonly files: OutputFiles;
   private readonly event: Event;
-  private readonly ownOutput: OwnOutput;
   /** The lines that wait for each file, and the size of the batches that they came from. */
   private gathered = new Map<string, string[]>();
   private gatheredBytes = 0;
@@ -53,8 +52,7 @@ export class FileSink extends DrivenSink<Buffer, string> {
     super(files, { ...options, command: 'to-file' }, report);
     this.files = files;
     this.event = new Event({ zone: options.zone }, report);
-    const { path, zone } = options;
-    this.ownOutput = new OwnOutput(this.event, (event) => path.fixed ?? path.render(event, zone, pathSafe), report);
+    if (options.path.fixed !== undefined) noteOutput(options.path.fixed);
   }
 
   /** One file can be synced after every batch. */
@@ -65,8 +63,7 @@ export class FileSink extends DrivenSink<Buffer, string> {
   async write(batch: Batch): Promise<void> {
     const { path, value, zone } = this.options;
     const { fixed } = path;
-    const safe = this.ownOutput.without(defused(batch));
-    if (safe.isEmpty) return;
+    const safe = defused(batch);
     if (fixed !== undefined && !value) return this.driver.post([[fixed, [safe.bytes]]], safe.bytes.length);
     const byPath = this.gathered;
     for (const event = this.event.open(safe); event.next(); ) {

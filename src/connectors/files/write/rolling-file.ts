@@ -4,6 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { AppendFile } from '../../../base/disk/append-file.ts';
 import { syncFolder } from '../../../base/disk/durable.ts';
+import { noteOutput } from '../../../base/disk/outputs.ts';
 import { reason, Trouble } from '../../../base/errors.ts';
 import type { Report } from '../../../base/report.ts';
 
@@ -81,6 +82,7 @@ export class RollingFile {
       if (!name.startsWith(own) || !ROLLED.test(name.slice(own.length))) continue;
       const [plain, partial] = [join(folder, name), join(folder, `.${name}.tmp`)];
       await pipeline(createReadStream(plain), createGzip(), createWriteStream(partial, { flush: true }));
+      noteOutput(partial, plain);
       await rename(partial, `${plain}.gz`);
       await syncFolder(folder);
       await rm(plain);

@@ -1,7 +1,7 @@
 // Decides what a file that no generation claims is to the generations that we have. When unsure, it is nothing to them:
 // it is then sent whole, which can repeat records but never skips one.
 
-import { inodeOf } from '../../../../input/finding/disk-file.ts';
+import { inodeOf } from '../../../../base/disk/stream-name.ts';
 import type { Content } from '../../content.ts';
 import { ANCHOR_BYTES, bears, HEAD_BYTES, headBears, printOf } from '../../fingerprint.ts';
 import type { Generation } from '../generation.ts';

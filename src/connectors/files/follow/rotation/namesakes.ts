@@ -1,7 +1,7 @@
 // A namesake is a file that is named after a log, where the name does not show a rotation: `a-1.log`, `a.log.x7`.
 // It may be a generation of the log or something else, so it is sent only on evidence, and otherwise reported.
+import { inodeOf } from '../../../../base/disk/stream-name.ts';
 import type { Report } from '../../../../base/report.ts';
-import { inodeOf } from '../../../../input/finding/disk-file.ts';
 import { shapeOfName } from '../../../../input/finding/rotated-names.ts';
 import type { KnownFiles } from '../state/known-files.ts';
 import type { FolderScan, SeenFile } from './folder-scan.ts';

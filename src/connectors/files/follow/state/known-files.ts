@@ -1,9 +1,9 @@
+import { streamName } from '../../../../base/disk/stream-name.ts';
 import type { Report } from '../../../../base/report.ts';
 import { plural } from '../../../../base/text.ts';
 import type { JournalPlace } from '../../../../delivery/journal.ts';
 import type { StateFormat } from '../../../../delivery/state-file.ts';
 import type { Wanted } from '../../../../input/finding/finder.ts';
-import { streamName } from '../../../../input/finding/stream-name.ts';
 import { type Generation, restore, type SavedGeneration, toSaved } from '../generation.ts';
 import type { FolderScan, Home } from '../rotation/folder-scan.ts';
 
