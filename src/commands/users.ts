@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { Trouble } from '../base/errors.ts';
+import { plural } from '../base/text.ts';
 import { choice, defineCommand, list, nonEmpty, repeated, toggle, value } from '../cli/declaration.ts';
 import { rowsSink } from '../cli/terminal/rows.ts';
 import { print, recordSink } from '../delivery/standard-output.ts';
@@ -27,7 +28,7 @@ Changes the data of serve, whether or not it is running; a running server follow
     list           the users, their rights and the ids of their tokens
     add NAME       a new user, with the rights that the flags give
     remove NAME    ends their sessions and tokens too
-    password NAME  sets it, and ends their sessions
+    password NAME  sets it, and ends their sessions; their tokens go on working
     grant NAME     gives --admin, or view (with --edit, edit) on --source and --dashboard
     revoke NAME    takes away --admin, --source, --dashboard or --token
     token NAME     prints a new API token
@@ -56,7 +57,7 @@ A password comes from --password-file, else from LOGKIT_PASSWORD, else it is ask
     ['Make a token for a script', "logkit users token oncall --label 'nightly report'"],
     ['See who may do what', 'logkit users list'],
   ],
-  async run({ args: [word = 'list', name], flags, terminal }, stop) {
+  async run({ args: [word = 'list', name], flags, terminal, report }, stop) {
     const action = ACTIONS.find((each) => each === word);
     if (!action) throw new Trouble(`'${word}' is not an action. They are: ${ACTIONS.join(', ')}.`);
     const file = new DataFile(dataFolder(flags.store ?? defaultStore(), flags.data));
@@ -100,6 +101,8 @@ A password comes from --password-file, else from LOGKIT_PASSWORD, else it is ask
       for (const id of flags.token) users.removeToken(user, id);
       return action === 'token' ? users.addToken(user, flags.label) : undefined;
     });
+    const lasting = action === 'password' ? users.userNamed(file.now, name).tokens.length : 0;
+    if (lasting > 0) report.warn(`${name} still has ${plural(lasting, 'API token')}. See logkit users revoke --token.`);
     if (token) await print(`${token.secret}\n`);
   },
 });

@@ -19,6 +19,8 @@ import { problemOf, Refusal } from './refusal.ts';
 import { searchRoutes } from './search/routes.ts';
 import { sourceRoutes } from './sources/routes.ts';
 
+/** A filter is in the address, and one that a click has made may quote long values. */
+const LONG_ADDRESSES = { maxHeaderSize: 256 * KiB };
 const OWN = ["'self'"];
 const NONE = ["'none'"];
 const POLICY = {
@@ -47,7 +49,7 @@ export async function buildApp(context: Context): Promise<App> {
   const { settings, report } = context;
   const { tls, trustProxy } = settings;
   const app: App = fastify({
-    ...(tls && { https: credentials(tls) }),
+    ...(tls ? { https: { ...credentials(tls), ...LONG_ADDRESSES } } : { http: LONG_ADDRESSES }),
     trustProxy: trustProxy.length > 0 && trustProxy,
     bodyLimit: 64 * KiB,
     requestTimeout: 30_000,

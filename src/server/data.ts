@@ -9,7 +9,7 @@ import { Refusal } from './refusal.ts';
 import type { Heading, Intake, ReportSpec, Token, User } from './shapes.ts';
 
 const FORMAT = 'logkit serve';
-const VERSION = 1;
+const VERSION = 2;
 const LOCK_TRIES = 20;
 
 /** Of sessions and tokens only hashes are kept, so a copy of the file lets nobody in. */
@@ -19,9 +19,11 @@ export interface Account extends User {
   tokens: (Token & { hash: string })[];
 }
 
-/** The `id` names its saved positions, so that a new source of an old name starts afresh. */
+/** The `id` is the source's identity. It names the saved positions, so that a new source of an old name starts afresh. */
 export interface SavedIntake extends Intake {
   id: string;
+  /** It is no longer read. Its positions are kept as long as its events are, so that it can go on where it stopped. */
+  removed?: true;
 }
 
 export interface SavedDashboard extends Heading {

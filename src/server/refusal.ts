@@ -30,3 +30,14 @@ export function given<Value>(name: string, text: string | undefined, parse: (tex
 export function checkRoom(items: readonly unknown[], most: number, what: string): void {
   if (items.length >= most) throw new Refusal(409, `there can be at most ${most} ${what}. Remove one first.`);
 }
+
+export function titled<Item extends { title: string }>(item: Item): Item {
+  if (!item.title.trim()) throw new Trouble('a title cannot be blank');
+  return { ...item, title: item.title.trim() };
+}
+
+export function withId<Item extends { id: string }>(items: readonly Item[], id: string, what: string): Item {
+  const found = items.find((item) => item.id === id);
+  if (!found) throw new Refusal(404, `there is no such ${what}. It may have been deleted.`);
+  return found;
+}

@@ -4,7 +4,10 @@ import type { Problem } from '../server/shapes.ts';
 export type Params = Record<string, string | number | boolean | undefined>;
 
 export class ApiError extends Error {
-  constructor(readonly problem: Problem) {
+  constructor(
+    readonly problem: Problem,
+    readonly status = 0,
+  ) {
     super(problem.error);
   }
 }
@@ -28,7 +31,10 @@ export async function api<Answer>(method: string, path: string, body?: unknown, 
   if (response.status === 401 && path !== 'session') dispatchEvent(new Event(LOGGED_OUT));
   const answer = await response.json().catch(() => undefined);
   if (response.ok && answer) return answer;
-  throw new ApiError(answer?.error ? answer : { error: `the server answered with status ${response.status}` });
+  throw new ApiError(
+    answer?.error ? answer : { error: `the server answered with status ${response.status}` },
+    response.status,
+  );
 }
 
 export interface Loading<Answer> {
@@ -45,38 +51,45 @@ interface LoadOptions {
   round?: number;
   /** Asks again, quietly, this many milliseconds after each answer, while the page can be seen. */
   every?: number | undefined;
+  /** What is asked then, if not the same path. */
+  again?: string;
 }
 
 /** Fetches a path, if there is one. A request that is no longer wanted is aborted, which ends its search. */
-export function useLoad<Answer>(path: string | undefined, { round, every }: LoadOptions = {}): Loading<Answer> {
-  const [state, setState] = useState<{ data?: Answer; error?: ApiError; busy?: boolean }>({ busy: true });
+export function useLoad<Answer>(path: string | undefined, { round, every, again }: LoadOptions = {}): Loading<Answer> {
+  const [state, setState] = useState<{ data?: Answer; error?: ApiError; busy?: boolean }>({ busy: !!path });
   const [reloads, setReloads] = useState(0);
   const abort = useRef(() => {});
+  const load = async (wanted: string, signal: AbortSignal) => {
+    const next = await api<Answer>('GET', wanted, undefined, signal).then(
+      (data) => ({ data }),
+      (error: ApiError) => ({ error }),
+    );
+    if (!signal.aborted) setState(next);
+  };
 
   useEffect(() => {
     if (!path) return setState({});
     const controller = new AbortController();
-    let timer: number | undefined;
-    const load = async () => {
-      const next = await api<Answer>('GET', path, undefined, controller.signal).then(
-        (data) => ({ data }),
-        (error: ApiError) => ({ error }),
-      );
-      if (controller.signal.aborted) return;
-      setState(next);
-      if (every) wait();
-    };
-    const wait = () => {
-      timer = setTimeout(() => (document.hidden ? wait() : load()), every);
-    };
     setState(({ data }) => ({ data, busy: true }));
-    load();
-    abort.current = () => {
-      controller.abort();
-      clearTimeout(timer);
-    };
+    load(path, controller.signal);
+    abort.current = () => controller.abort();
     return abort.current;
-  }, [path, round, every, reloads]);
+  }, [path, round, reloads]);
+
+  useEffect(() => {
+    if (!path || !every || state.busy) return;
+    const controller = new AbortController();
+    const timer = setInterval(() => {
+      if (document.hidden) return;
+      clearInterval(timer);
+      load(again ?? path, controller.signal);
+    }, every);
+    return () => {
+      controller.abort();
+      clearInterval(timer);
+    };
+  }, [path, every, state]);
 
   return {
     data: state.data,

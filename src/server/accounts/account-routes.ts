@@ -15,7 +15,8 @@ const TRIES = { address: 60, pair: 10, name: 100 };
 export const needsSetup = ({ users }: Data): boolean => !users.some((user) => user.admin);
 
 export function accountRoutes(app: App, { file, settings, setupToken, report }: Context): void {
-  const nameIn = ({ body, user }: FastifyRequest) => ((body as { name?: string }).name ?? user?.name)?.toLowerCase();
+  const nameIn = ({ body, user }: FastifyRequest) =>
+    ((body as { name?: string }).name ?? user?.name)?.trim().toLowerCase();
   const limitBy = (max: number, keyGenerator: (request: FastifyRequest) => string) =>
     app.createRateLimit({ max, timeWindow: 60_000, keyGenerator });
   const limits = [

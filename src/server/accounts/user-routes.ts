@@ -1,8 +1,8 @@
 import { Type } from '@sinclair/typebox';
 import { type App, type Context, Done, route } from '../context.ts';
-import { GrantChange, Name, Password, strict, User } from '../shapes.ts';
+import { GrantChange, Name, Password, strict, Token, User } from '../shapes.ts';
 import { hashPassword } from './secrets.ts';
-import { addUser, removeUser, setAdmin, setGrant, setPassword, userNamed } from './users.ts';
+import { addUser, removeToken, removeUser, setAdmin, setGrant, setPassword, userNamed } from './users.ts';
 
 export function userRoutes(app: App, { file }: Context): void {
   const params = Type.Object({ user: Name });
@@ -45,6 +45,21 @@ export function userRoutes(app: App, { file }: Context): void {
         setGrant(data, user, body);
         return user;
       }),
+  );
+
+  app.get(
+    '/users/:user/tokens',
+    route('admin', "A user's API tokens", Type.Array(Token), { params }),
+    async (request) => userNamed(file.now, request.params.user).tokens,
+  );
+
+  app.delete(
+    '/users/:user/tokens/:token',
+    route('admin', "Revoke a user's token", Done, { params: Type.Object({ user: Name, token: Type.String() }) }),
+    async ({ params }) => {
+      await file.change((data) => removeToken(userNamed(data, params.user), params.token));
+      return {};
+    },
   );
 
   app.delete('/users/:user', route('admin', 'Remove a user', Done, { params }), async ({ params }) => {

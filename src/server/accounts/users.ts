@@ -11,7 +11,7 @@ const MAX_SESSIONS = 20;
 const MAX_TOKENS = 50;
 
 export function findUser({ users }: Data, name: string): Account | undefined {
-  return users.find((user) => user.name.toLowerCase() === name.toLowerCase());
+  return users.find((user) => user.name.toLowerCase() === name.trim().toLowerCase());
 }
 
 export function userNamed(data: Data, name: string): Account {
@@ -20,7 +20,8 @@ export function userNamed(data: Data, name: string): Account {
   return user;
 }
 
-export function addUser(data: Data, name: string, passwordHash: string, admin: boolean): Account {
+export function addUser(data: Data, typed: string, passwordHash: string, admin: boolean): Account {
+  const name = typed.trim();
   if (!/^[\p{L}\p{N}][\p{L}\p{N}._@-]{0,63}$/u.test(name))
     throw new Trouble("a user's name is up to 64 letters, digits and . _ @ -, and starts with a letter or a digit");
   if (findUser(data, name)) throw new Refusal(409, `there is a user '${name}' already`);
@@ -57,6 +58,10 @@ export function setGrant(data: Data, user: Account, { kind, target, right }: Gra
     throw new Refusal(404, `there is no dashboard '${target}'`);
   user.grants = user.grants.filter((grant) => grant.kind !== kind || grant.target !== target);
   if (right !== 'none') user.grants.push({ kind, target, right });
+}
+
+export function endGrants(data: Data, kind: Grant['kind'], target: string): void {
+  for (const user of data.users) setGrant(data, user, { kind, target, right: 'none' });
 }
 
 /** Returns the secret. The oldest session makes room for it. */

@@ -1,29 +1,28 @@
 import { Type } from '@sinclair/typebox';
 import { demand } from '../accounts/access.ts';
 import { newId } from '../accounts/secrets.ts';
-import { rightOf, setGrant, userNamed } from '../accounts/users.ts';
+import { endGrants, rightOf, setGrant, userNamed } from '../accounts/users.ts';
 import { type App, type Context, Done, route } from '../context.ts';
 import type { Data, SavedDashboard } from '../data.ts';
-import { checkRoom, Refusal } from '../refusal.ts';
+import { checkRoom, titled, withId } from '../refusal.ts';
+import { checkRevision, revisionOf } from '../revisions.ts';
 import { readQuestion } from '../search/question.ts';
-import { Dashboard, Heading, ReportSpec, strict, type User } from '../shapes.ts';
+import { Dashboard, Heading, ReportSpec, strict, Unchanged, type User } from '../shapes.ts';
 
 const MAX_DASHBOARDS = 1000;
 const MAX_REPORTS = 50;
 
-function withId<Item extends { id: string }>(items: Item[], id: string, what: string): Item {
-  const found = items.find((item) => item.id === id);
-  if (!found) throw new Refusal(404, `there is no such ${what}. It may have been deleted.`);
-  return found;
-}
+const outline = ({ title, description, reports }: SavedDashboard) =>
+  revisionOf([title, description, reports.map(({ id }) => id)]);
 
 /** Of a report on a source that the user may not see, even the title and the filter are kept back. */
 function seenBy(user: User, dashboard: SavedDashboard): Dashboard {
   return {
     ...dashboard,
     right: rightOf(user, 'dashboard', dashboard.id)!,
+    revision: outline(dashboard),
     reports: dashboard.reports.map(({ id, report }) =>
-      rightOf(user, 'source', report.source) ? { id, report } : { id },
+      rightOf(user, 'source', report.source) ? { id, report, revision: revisionOf(report) } : { id },
     ),
   };
 }
@@ -31,12 +30,13 @@ function seenBy(user: User, dashboard: SavedDashboard): Dashboard {
 function checked(user: User, report: ReportSpec): ReportSpec {
   demand(user, 'source', report.source, 'view');
   readQuestion(report);
-  return report;
+  return titled(report);
 }
 
 export function dashboardRoutes(app: App, { file }: Context): void {
   const params = Type.Object({ dashboard: Type.String() });
   const reportParams = Type.Object({ ...params.properties, report: Type.String() });
+  const querystring = Unchanged;
   const edit = (
     { user, params }: { user: User | undefined; params: { dashboard: string } },
     change: (dashboard: SavedDashboard, data: Data) => unknown,
@@ -46,9 +46,10 @@ export function dashboardRoutes(app: App, { file }: Context): void {
       change(dashboard, data);
       return seenBy(user!, dashboard);
     });
-  const reportIn = (dashboard: SavedDashboard, id: string, user: User) => {
+  const reportIn = (dashboard: SavedDashboard, id: string, user: User, revision?: string) => {
     const panel = withId(dashboard.reports, id, 'report');
     demand(user, 'source', panel.report.source, 'view');
+    checkRevision(revision, revisionOf(panel.report), 'report');
     return panel;
   };
 
@@ -58,12 +59,18 @@ export function dashboardRoutes(app: App, { file }: Context): void {
 
   app.post(
     '/dashboards',
-    route('user', 'Create a dashboard, which you may edit', Dashboard, { body: Heading }),
+    route('user', 'Create a dashboard, which you may edit', Dashboard, {
+      body: strict({
+        ...Heading.properties,
+        reports: Type.Optional(Type.Array(ReportSpec, { maxItems: MAX_REPORTS })),
+      }),
+    }),
     ({ user, body }) =>
       file.change((data) => {
         checkRoom(data.dashboards, MAX_DASHBOARDS, 'dashboards');
         const creator = userNamed(data, user!.name);
-        const dashboard = { id: newId(), ...body, creator: creator.name, created: Date.now(), reports: [] };
+        const reports = (body.reports ?? []).map((report) => ({ id: newId(), report: checked(creator, report) }));
+        const dashboard = { id: newId(), ...titled(body), creator: creator.name, created: Date.now(), reports };
         data.dashboards.push(dashboard);
         setGrant(data, creator, { kind: 'dashboard', target: dashboard.id, right: 'edit' });
         return seenBy(creator, dashboard);
@@ -76,13 +83,17 @@ export function dashboardRoutes(app: App, { file }: Context): void {
 
   app.put(
     '/dashboards/:dashboard',
-    route('dashboard:edit', 'Set the title and the description', Dashboard, { params, body: Heading }),
-    (request) => edit(request, (dashboard) => Object.assign(dashboard, request.body)),
+    route('dashboard:edit', 'Set the title and the description', Dashboard, { params, querystring, body: Heading }),
+    (request) =>
+      edit(request, (dashboard) => {
+        checkRevision(request.query.revision, outline(dashboard), 'dashboard');
+        Object.assign(dashboard, titled(request.body));
+      }),
   );
 
   app.delete('/dashboards/:dashboard', route('dashboard:edit', 'Delete a dashboard', Done, { params }), (request) =>
     edit(request, (dashboard, data) => {
-      for (const user of data.users) setGrant(data, user, { kind: 'dashboard', target: dashboard.id, right: 'none' });
+      endGrants(data, 'dashboard', dashboard.id);
       data.dashboards = data.dashboards.filter((other) => other !== dashboard);
     }),
   );
@@ -91,11 +102,15 @@ export function dashboardRoutes(app: App, { file }: Context): void {
     '/dashboards/:dashboard/order',
     route('dashboard:edit', 'Arrange the reports; any that are not named go last', Dashboard, {
       params,
+      querystring,
       body: strict({ reports: Type.Array(Type.String(), { maxItems: MAX_REPORTS }) }),
     }),
     (request) => {
       const place = (id: string) => [...request.body.reports, id].indexOf(id);
-      return edit(request, ({ reports }) => reports.sort((a, b) => place(a.id) - place(b.id)));
+      return edit(request, (dashboard) => {
+        checkRevision(request.query.revision, outline(dashboard), 'dashboard');
+        dashboard.reports.sort((a, b) => place(a.id) - place(b.id));
+      });
     },
   );
 
@@ -111,19 +126,22 @@ export function dashboardRoutes(app: App, { file }: Context): void {
 
   app.put(
     '/dashboards/:dashboard/reports/:report',
-    route('dashboard:edit', 'Replace a report', Dashboard, { params: reportParams, body: ReportSpec }),
+    route('dashboard:edit', 'Replace a report', Dashboard, { params: reportParams, querystring, body: ReportSpec }),
     (request) =>
       edit(request, (dashboard) => {
-        reportIn(dashboard, request.params.report, request.user!).report = checked(request.user!, request.body);
+        reportIn(dashboard, request.params.report, request.user!, request.query.revision).report = checked(
+          request.user!,
+          request.body,
+        );
       }),
   );
 
   app.delete(
     '/dashboards/:dashboard/reports/:report',
-    route('dashboard:edit', 'Remove a report', Dashboard, { params: reportParams }),
+    route('dashboard:edit', 'Remove a report', Dashboard, { params: reportParams, querystring }),
     (request) =>
       edit(request, (dashboard) => {
-        const panel = reportIn(dashboard, request.params.report, request.user!);
+        const panel = reportIn(dashboard, request.params.report, request.user!, request.query.revision);
         dashboard.reports = dashboard.reports.filter((other) => other !== panel);
       }),
   );

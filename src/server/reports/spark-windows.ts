@@ -39,6 +39,8 @@ export async function storedWindows(input: OfSource & Question, job: Job, most: 
   return {
     batch: Batch.of(lines),
     window: formatDuration(window),
+    period: { amount: window, unit: 'ms' as const },
+    q: where ?? undefined,
     command: queryLine(job.settings.store, source, { since, until, tz }, { stats: true }),
   };
 }

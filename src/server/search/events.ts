@@ -1,12 +1,15 @@
 import { DURATION_UNITS, MiB } from '../../base/units.ts';
-import { Zone } from '../../base/zone.ts';
 import { Event } from '../../reading/event.ts';
+import { sameness } from '../../reading/value/group.ts';
 import { LogRecord } from '../../records/record.ts';
-import { type Query, search, sourceNames } from '../../store/search/search.ts';
+import { eventsOf } from '../../store/search/found.ts';
+import { type Query, sourceNames } from '../../store/search/search.ts';
 import { Refusal } from '../refusal.ts';
-import type { Events, FieldSummary, LogEvent, Preview, Scope } from '../shapes.ts';
+import type { Events, FieldSummary, LogEvent, Preview, Search } from '../shapes.ts';
 import type { Job, OfSource } from '../workers/job.ts';
-import { queryLine, readScope } from './question.ts';
+import { groupTerm } from './groups.ts';
+import { explainEmpty, matches } from './matches.ts';
+import { readScope, searchLine } from './question.ts';
 
 const PAGE_BYTES = 4 * MiB;
 /** How long a search goes on after its first find: for a page that is in a hurry, and for a sample of fields. */
@@ -32,16 +35,17 @@ export function describe(cursor: Event, time: number, key: string): LogEvent {
 }
 
 /** The matches one by one. Each is good only until the next is taken. */
-async function* matches(query: Query, { store, report, signal }: Job) {
-  const cursor = new Event({ zone: Zone.local }, report);
-  for await (const { batch, times, keys } of search(store, query, report, signal))
-    for (cursor.open(batch.from({ times })); cursor.next(); )
-      yield { cursor, time: times[cursor.number]!, key: keys[cursor.number]! };
+async function* eachMatch(input: OfSource & Search, more: Query, job: Job) {
+  const cursor = new Event(readScope(input), job.report);
+  for await (const found of matches(input, job, more))
+    for (cursor.open(eventsOf(found)); cursor.next(); )
+      yield { cursor, time: found.times[cursor.number]!, key: found.keys[cursor.number]! };
 }
 
 /** Gives matches to `take` until it says stop, or for `ms` after the first. True if there were no more. */
 async function skim(
-  query: Query,
+  input: OfSource & Search,
+  more: Query,
   job: Job,
   ms: number | undefined,
   take: (...event: Parameters<typeof describe>) => 'taken' | 'skipped' | 'full',
@@ -50,7 +54,7 @@ async function skim(
   const signal = AbortSignal.any([job.signal, enough.signal]);
   let timer: NodeJS.Timeout | undefined;
   try {
-    for await (const { cursor, time, key } of matches(query, { ...job, signal })) {
+    for await (const { cursor, time, key } of eachMatch(input, more, { ...job, signal })) {
       const verdict = take(cursor, time, key);
       if (verdict === 'full') return false;
       if (verdict === 'taken' && ms) timer ??= setTimeout(() => enough.abort(), ms);
@@ -66,17 +70,18 @@ async function skim(
 
 /** A page is known by the time of the last event before it, and how many of that time have been given. */
 export async function events(
-  input: OfSource & Scope & { limit: number; after?: string; hurry: boolean },
+  input: OfSource & Search & { limit: number; after?: string; hurry: boolean },
   job: Job,
 ): Promise<Events> {
   const { source, limit, after } = input;
-  const query = { ...readScope(input), sources: [source] };
+  const { range } = readScope(input);
   const [from, given = 0] = after?.split(':').map(Number) ?? [];
-  if (from !== undefined) query.range.until = Math.min(query.range.until, from + 1);
+  if (from !== undefined) range.until = Math.min(range.until, from + 1);
   const events: LogEvent[] = [];
   let [skipped, bytes] = [0, 0];
   const over = await skim(
-    { ...query, limit: given + limit + 1 },
+    input,
+    { range, limit: given + limit + 1 },
     job,
     input.hurry ? ENOUGH_MS.page : undefined,
     (cursor, time, key) => {
@@ -87,37 +92,36 @@ export async function events(
       return 'taken';
     },
   );
-  if (events.length === 0 && !(await sourceNames(job.store)).includes(source))
-    job.report.warn(`nothing has been stored in ${source} yet`);
+  if (events.length === 0 && !after) await explainEmpty(input, job);
   const last = events.at(-1)?.time;
   const alike = events.filter(({ time }) => time === last).length + (last === from ? given : 0);
-  const command = queryLine(job.settings.store, source, input);
+  const command = searchLine(job.settings.store, source, input);
   return { events, next: over ? undefined : `${last}:${alike}`, command, warnings: job.warnings };
 }
 
-export async function fields(input: OfSource & Scope, job: Job): Promise<FieldSummary> {
-  const seen = new Map<string, { count: number; numeric: boolean; values: Map<string, number> }>();
+export async function fields(input: OfSource & Search, job: Job): Promise<FieldSummary> {
+  const seen = new Map<
+    string,
+    { count: number; numeric: boolean; values: Map<string, { value: string; count: number }> }
+  >();
   let sampled = 0;
-  await skim(
-    { ...readScope(input), sources: [input.source], limit: SAMPLE.events },
-    job,
-    ENOUGH_MS.sample,
-    (cursor) => {
-      sampled++;
-      for (const [name, value] of fieldsOf(cursor)) {
-        if (/^(?:@|time$)/.test(name) || (!seen.has(name) && seen.size >= SAMPLE.fields)) continue;
-        const field = seen.get(name) ?? { count: 0, numeric: false, values: new Map() };
-        seen.set(name, field);
-        field.count++;
-        field.numeric ||= QUANTITY.test(value);
-        if (value.length <= SAMPLE.valueLength) field.values.set(value, (field.values.get(value) ?? 0) + 1);
-      }
-      return 'taken';
-    },
-  );
+  await skim(input, { limit: SAMPLE.events }, job, ENOUGH_MS.sample, (cursor) => {
+    sampled++;
+    for (const [name, value] of fieldsOf(cursor)) {
+      if (/^(?:@|time$)/.test(name) || (!seen.has(name) && seen.size >= SAMPLE.fields)) continue;
+      const field = seen.get(name) ?? { count: 0, numeric: false, values: new Map() };
+      seen.set(name, field);
+      field.count++;
+      field.numeric ||= QUANTITY.test(value);
+      if (value.length > SAMPLE.valueLength) continue;
+      const same = sameness(JSON.stringify(value));
+      field.values.set(same, { value, count: (field.values.get(same)?.count ?? 0) + 1 });
+    }
+    return sampled < SAMPLE.events ? 'taken' : 'full';
+  });
   const summaries = [...seen].map(([name, { values, ...field }]) => {
-    const top = [...values].sort(([, a], [, b]) => b - a).slice(0, SAMPLE.values);
-    return { name, ...field, top: top.map(([value, count]) => ({ value, count })) };
+    const top = [...values].sort(([, a], [, b]) => b.count - a.count).slice(0, SAMPLE.values);
+    return { name, ...field, top: top.map(([json, each]) => ({ ...each, q: groupTerm(name, json) })) };
   });
   return { sampled, fields: summaries.sort((a, b) => a.name.localeCompare(b.name)) };
 }
@@ -127,10 +131,10 @@ export async function neighbours(
   { source, time, key, count, q }: OfSource & { time: number; key: string; count: number; q?: string },
   job: Job,
 ): Promise<Preview> {
-  const query = { ...readScope({ q }), sources: [source] };
+  const input = { source, q };
   const events: LogEvent[] = [];
   let at = -1;
-  for await (const each of matches({ ...query, range: { since: time - DURATION_UNITS.d, until: time + 1 } }, job)) {
+  for await (const each of eachMatch(input, { range: { since: time - DURATION_UNITS.d, until: time + 1 } }, job)) {
     if (each.time === time && each.key === key) at = events.length;
     events.push(describe(each.cursor, each.time, each.key));
     if (at < 0 && events.length > count) events.shift();
@@ -139,7 +143,7 @@ export async function neighbours(
   if (at < 0) throw new Refusal(404, 'this event is no longer stored');
   events.reverse();
   const range = { since: time + 1, until: time + DURATION_UNITS.d };
-  for await (const each of matches({ ...query, range, order: 'oldest', limit: count - at }, job))
+  for await (const each of eachMatch(input, { range, order: 'oldest', limit: count - at }, job))
     events.push(describe(each.cursor, each.time, each.key));
   return { events, warnings: job.warnings };
 }

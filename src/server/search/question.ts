@@ -6,17 +6,18 @@ import { type Expression, parseFilter } from '../../language/filter/syntax.ts';
 import type { TimeRange } from '../../reading/time/instants.ts';
 import { parseTime } from '../../reading/time/typed-time.ts';
 import { given } from '../refusal.ts';
-import type { Question, Scope } from '../shapes.ts';
+import type { Question, Scope, Search } from '../shapes.ts';
+import { equality, narrowed } from './terms.ts';
 
 const FURTHEST = Date.UTC(10_000, 0);
 
-export interface Search {
+export interface Asked {
   expression: Expression | undefined;
   range: TimeRange;
   zone: Zone;
 }
 
-export function readScope({ q, since, until, tz }: Scope): Search {
+export function readScope({ q, since, until, tz }: Scope): Asked {
   const zone = given('tz', tz, Zone.named) ?? Zone.local;
   const instant = (text: string) => {
     const time = parseTime(text, zone);
@@ -29,6 +30,15 @@ export function readScope({ q, since, until, tz }: Scope): Search {
   };
   if (!(range.since <= range.until)) throw new Trouble('the range must start before it ends');
   return { expression: q?.trim() ? parseFilter(q) : undefined, range, zone };
+}
+
+/** The scope in which a search's pattern was mined. */
+export function amongOf({ among, q, since, until, tz }: Search): Scope {
+  const given = new URLSearchParams(among);
+  const part = (name: string) => given.get(name) ?? undefined;
+  return among === undefined
+    ? { q, since, until, tz }
+    : { q: part('q'), since: part('since'), until: part('until'), tz };
 }
 
 /** The options of `stats` for a report, and the column of its rows that has the figure. */
@@ -67,4 +77,16 @@ export function commandLine(name: string, flags: Flags, argument = ''): string {
 export function queryLine(store: string, source: string, { q, since, until, tz }: Scope, more: Flags = {}): string {
   const zoned = [since, until].some((text) => text && !/^\d+[smhdw]$|Z$/.test(text)) || /time\s*[<>=!]/.test(q ?? '');
   return commandLine('query', { store, source, since, until, tz: zoned && tz, ...more }, q);
+}
+
+export function searchLine(store: string, source: string, search: Search): string {
+  const { pattern, q, since, until, tz } = search;
+  if (!pattern) return queryLine(store, source, search);
+  const among = amongOf(search);
+  const narrower = { since: since !== among.since && since, until: until !== among.until && until, tz };
+  return [
+    queryLine(store, source, among),
+    commandLine('patterns', { tag: true }),
+    commandLine('filter', narrower, narrowed(q === among.q ? '' : q, equality('pattern_id', pattern, true))),
+  ].join(' | ');
 }

@@ -9,6 +9,7 @@ import { sourceName } from '../../store/store.ts';
 import { type App, type Context, route } from '../context.ts';
 import {
   Answer,
+  Chart,
   Events,
   FieldSummary,
   Histogram,
@@ -17,31 +18,33 @@ import {
   Preview,
   Question,
   Scope,
+  Search,
   strict,
 } from '../shapes.ts';
 import type { OfSource } from '../workers/job.ts';
 import type { InputOf, TaskName, WorkerPool } from '../workers/pool.ts';
 import { lifeOf } from '../workers/workers.ts';
-import { readQuestion, readScope } from './question.ts';
+import { amongOf, readQuestion, readScope } from './question.ts';
 
 const EXPORT_DEADLINE = DURATION_UNITS.h;
 const MEDIA_TYPES: Record<string, string> = { csv: 'text/csv', ndjson: 'application/x-ndjson' };
 
 export const SourceParams = Type.Object({ source: Type.String() });
 
-function checked<Query extends Scope>({ params, query }: { params: OfSource; query: Query }): Query & OfSource {
+function checked<Query extends Search>({ params, query }: { params: OfSource; query: Query }): Query & OfSource {
   readScope(query);
+  if (query.among) readScope(amongOf(query));
   return { ...query, source: sourceName(params.source) };
 }
 
 export function searchRoutes(app: App, { workers, settings, report }: Context): void {
   const params = SourceParams;
-  const scoped = { params, querystring: strict(Scope.properties) };
+  const scoped = { params, querystring: strict(Search.properties) };
   const ask = <Name extends TaskName>(pool: WorkerPool, task: Name, input: InputOf<Name>, reply: FastifyReply) =>
     pool.run(task, input, { signal: lifeOf(reply, settings.deadline) });
 
   const page = strict({
-    ...Scope.properties,
+    ...Search.properties,
     limit: Type.Integer({ minimum: 1, maximum: 1000, default: 100 }),
     hurry: Type.Boolean({ default: false, description: 'answer soon after the first find, with a short page' }),
     after: Type.Optional(Type.String({ pattern: '^-?\\d{1,16}:\\d{1,9}$' })),
@@ -81,7 +84,10 @@ export function searchRoutes(app: App, { workers, settings, report }: Context): 
 
   app.get(
     '/sources/:source/patterns',
-    route('source:view', 'The commonest message templates', Patterns, scoped),
+    route('source:view', 'The commonest message templates', Patterns, {
+      params,
+      querystring: strict(Scope.properties),
+    }),
     (request, reply) => ask(workers.whole, 'patterns', checked(request), reply),
   );
 
@@ -94,8 +100,20 @@ export function searchRoutes(app: App, { workers, settings, report }: Context): 
     },
   );
 
+  app.get(
+    '/sources/:source/chart',
+    route('source:view', 'A report as it is drawn, with a filter for each figure', Chart, {
+      params,
+      querystring: strict(Question.properties),
+    }),
+    (request, reply) => {
+      readQuestion(request.query);
+      return ask(workers.whole, 'chart', checked(request), reply);
+    },
+  );
+
   const file = strict({
-    ...Scope.properties,
+    ...Search.properties,
     format: Type.String({ enum: Object.keys(MEDIA_TYPES), default: 'ndjson' }),
     columns: Type.Optional(Type.String({ maxLength: 2000, description: 'for CSV: fields, with commas between' })),
   });

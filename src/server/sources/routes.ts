@@ -1,30 +1,53 @@
+import { rm } from 'node:fs/promises';
 import { Type } from '@sinclair/typebox';
+import type { FastifyReply } from 'fastify';
+import { sourceName } from '../../store/store.ts';
 import { newId } from '../accounts/secrets.ts';
-import { rightOf } from '../accounts/users.ts';
+import { endGrants, rightOf } from '../accounts/users.ts';
 import { type App, type Context, Done, route } from '../context.ts';
 import { type Data, isRemote, type SavedIntake } from '../data.ts';
 import { checkRoom, Refusal } from '../refusal.ts';
+import { checkRevision, revisionOf } from '../revisions.ts';
 import { SourceParams as params } from '../search/routes.ts';
-import { Intake, Preview, type Source, Sources, strict, Treatment } from '../shapes.ts';
+import { Intake, Preview, Reading, type Source, Sources, strict, Treatment, Unchanged } from '../shapes.ts';
 import { lifeOf } from '../workers/workers.ts';
-import { checkIntake, readTreatment } from './settings.ts';
+import type { Health } from './health.ts';
+import { CHOICES, checkIntake, parseRetention, readSettings, stateOf } from './settings.ts';
 
 const MAX_SOURCES = 200;
 
-function intakeNamed({ sources }: Data, name: string): SavedIntake {
-  const found = sources.find((source) => source.name === name);
+const option = (description: string) => Type.Boolean({ default: false, description });
+
+function intakeNamed({ sources }: Data, name: string, revision?: string): SavedIntake {
+  const found = sources.find((source) => source.name === name && !source.removed);
   if (!found) throw new Refusal(404, `the server reads no source '${name}'`);
+  checkRevision(revision, revisionOf(found), 'source');
   return found;
 }
 
 export function sourceRoutes(app: App, { file, workers, intakes, settings }: Context): void {
+  const asking = (reply: FastifyReply) => ({ signal: lifeOf(reply, settings.deadline) });
   const change = async <Result>(edit: (data: Data) => Result) => {
     const result = await file.change(edit);
     await intakes.adjust();
     return result;
   };
+  /** Ends a removed source's identity, with its positions. */
+  const forget = async (name: string) => {
+    const gone = file.now.sources.find((source) => source.name === name && source.removed);
+    if (!gone) return;
+    await file.change((data) => Object.assign(data, { sources: data.sources.filter(({ id }) => id !== gone.id) }));
+    for (const suffix of ['', '.prev', '.lock']) await rm(stateOf(gone, file.folder) + suffix, { force: true });
+  };
+  const statusOf = (intake: SavedIntake | undefined, health: Health | undefined) => {
+    if (!intake || intake.removed) return { state: intake ? ('removed' as const) : ('external' as const), notes: [] };
+    const about = { intake, revision: revisionOf(intake), lag: health?.lag };
+    if (intake.paused) return { ...about, state: 'paused' as const, notes: [] };
+    const status = intakes.statusOf(intake);
+    return { ...about, ...status, ...(status.state === 'running' && health) };
+  };
 
-  const querystring = strict({ detail: Type.Boolean({ default: false, description: 'with volume and lag' }) });
+  const querystring = strict({ detail: option('with volume, lag and health') });
   app.get(
     '/sources',
     route('user', 'The sources that you may see', Sources, { querystring }),
@@ -32,21 +55,21 @@ export function sourceRoutes(app: App, { file, workers, intakes, settings }: Con
       const user = request.user!;
       const rightTo = (name: string) => rightOf(user, 'source', name);
       const saved = file.now.sources.filter(({ name }) => rightTo(name));
-      const signal = lifeOf(reply, settings.deadline);
-      const { stored, lags } = await workers.first.run('sources', { ...request.query, intakes: saved }, { signal });
-      const names = new Set([...saved, ...stored].map(({ name }) => name).filter(rightTo));
+      const { stored, healths } = await workers.first.run(
+        'sources',
+        { ...request.query, intakes: saved },
+        asking(reply),
+      );
+      const names = new Set(
+        [...saved.filter(({ removed }) => !removed), ...stored].map(({ name }) => name).filter(rightTo),
+      );
       const sources = [...names].sort().map((name): Source => {
         const { events, bytes, last } = stored.find((source) => source.name === name) ?? {};
         const at = saved.findIndex((source) => source.name === name);
-        const intake = saved[at];
-        const status = intake ? intakes.statusOf(intake) : { state: 'external' as const, notes: [] };
-        return { name, right: rightTo(name)!, intake, events, bytes, newest: last, lag: lags[at], ...status };
+        return { name, right: rightTo(name)!, events, bytes, newest: last, ...statusOf(saved[at], healths[at]) };
       });
-      return {
-        sources,
-        allowedPaths: user.admin ? settings.allowedPaths : [],
-        storedWindows: isRemote(settings.store),
-      };
+      const allowedPaths = user.admin ? settings.allowedPaths : [];
+      return { sources, allowedPaths, storedWindows: isRemote(settings.store), choices: CHOICES };
     },
   );
 
@@ -55,40 +78,113 @@ export function sourceRoutes(app: App, { file, workers, intakes, settings }: Con
     route('admin', 'The first events that a source would store', Preview, { body: Intake }),
     ({ body }, reply) => {
       checkIntake(body, settings);
-      return workers.first.run('preview', body, { signal: lifeOf(reply, settings.deadline) });
+      return workers.first.run('preview', body, asking(reply));
     },
   );
 
-  app.post('/sources', route('admin', 'Start to read files or a topic', Intake, { body: Intake }), ({ body }) => {
-    checkIntake(body, settings);
-    return change(({ sources }) => {
-      if (sources.some(({ name }) => name === body.name))
-        throw new Refusal(409, `there is a source '${body.name}' already`);
-      checkRoom(sources, MAX_SOURCES, 'sources that the server reads');
-      sources.push({ id: newId(), ...body });
-      return body;
-    });
+  const adding = strict({
+    join: option('add to the events that something else has stored under this name'),
+    endRights: option('end the rights that users have on this name already'),
   });
+  app.post(
+    '/sources',
+    route('admin', 'Start to read a source; one that was removed goes on where it stopped', Intake, {
+      querystring: adding,
+      body: Intake,
+    }),
+    async ({ body, query }, reply) => {
+      checkIntake(body, settings);
+      const { name } = body;
+      const { stored } = await workers.first.run('sources', { detail: false, intakes: [] }, asking(reply));
+      const hasEvents = stored.some((source) => source.name === name);
+      if (!hasEvents) await forget(name);
+      return change((data) => {
+        const earlier = data.sources.find((source) => source.name === name);
+        if (earlier && !earlier.removed) throw new Refusal(409, `there is a source '${name}' already`);
+        if (hasEvents && !earlier && !query.join)
+          throw new Refusal(
+            409,
+            `something else has stored events as '${name}'. Choose another name, or give join=true.`,
+          );
+        checkRoom(
+          data.sources.filter(({ removed }) => !removed),
+          MAX_SOURCES,
+          'sources that the server reads',
+        );
+        if (query.endRights) endGrants(data, 'source', name);
+        data.sources = [...data.sources.filter((other) => other !== earlier), { id: earlier?.id ?? newId(), ...body }];
+        return body;
+      });
+    },
+  );
 
   app.put(
     '/sources/:source',
     route('source:edit', 'Set the multi-line pattern, the filter and the retention', Intake, {
       params,
+      querystring: Unchanged,
       body: Treatment,
     }),
-    ({ params, body: { pattern, where, retain } }) => {
-      readTreatment({ pattern, where, retain });
-      return change((data) => Object.assign(intakeNamed(data, params.source), { pattern, where, retain }));
-    },
+    ({ params, query, body: { pattern, where, retain } }) =>
+      change((data) => {
+        const intake = Object.assign(intakeNamed(data, params.source, query.revision), { pattern, where, retain });
+        readSettings(intake);
+        return intake;
+      }),
+  );
+
+  app.put(
+    '/sources/:source/reading',
+    route('admin', 'Set all of how a source is read, and whether it is paused', Intake, {
+      params,
+      querystring: Unchanged,
+      body: Reading,
+    }),
+    ({ params, query, body }) =>
+      change((data) => {
+        const earlier = intakeNamed(data, params.source, query.revision);
+        const intake = { id: earlier.id, name: earlier.name, kind: earlier.kind, ...body };
+        if (!intake.paused || intake.from !== earlier.from) checkIntake(intake, settings);
+        readSettings(intake);
+        data.sources[data.sources.indexOf(earlier)] = intake;
+        return intake;
+      }),
+  );
+
+  const retention = strict({ retain: Treatment.properties.retain });
+  app.get(
+    '/sources/:source/expiring',
+    route(
+      'source:view',
+      'How many events a retention would delete; without one, how many there are',
+      Type.Object({ events: Type.Integer() }),
+      { params, querystring: retention },
+    ),
+    ({ params, query }, reply) =>
+      workers.whole.run(
+        'expiring',
+        { source: sourceName(params.source), retain: parseRetention(query.retain) },
+        asking(reply),
+      ),
   );
 
   app.delete(
     '/sources/:source',
-    route('admin', 'Stop reading a source; its events stay', Done, { params }),
-    ({ params }) =>
-      change((data) => {
-        data.sources.splice(data.sources.indexOf(intakeNamed(data, params.source)), 1);
-        return {};
-      }),
+    route('admin', 'Stop reading a source, and end the rights on it', Done, {
+      params,
+      querystring: strict({ events: option('delete its events too') }),
+    }),
+    async ({ params, query }, reply) => {
+      const source = sourceName(params.source);
+      await change((data) => {
+        const intake = query.events ? data.sources.find(({ name }) => name === source) : intakeNamed(data, source);
+        if (intake) intake.removed = true;
+        endGrants(data, 'source', source);
+      });
+      if (!query.events) return {};
+      await workers.first.run('drop', { source }, asking(reply));
+      await forget(source);
+      return {};
+    },
   );
 }

@@ -1,11 +1,9 @@
-import { rm } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { reason } from '../../base/errors.ts';
 import type { Report } from '../../base/report.ts';
 import type { DataFile, SavedIntake } from '../data.ts';
 import type { Source } from '../shapes.ts';
 import type { WorkerPool } from '../workers/pool.ts';
-import { stateOf } from './settings.ts';
 
 const MAX_NOTES = 10;
 const RETRY_MS = { first: 1000, most: 60_000 };
@@ -14,7 +12,7 @@ interface Run {
   intake: SavedIntake;
   stop: AbortController;
   ended: Promise<void>;
-  status: Pick<Source, 'state' | 'notes'>;
+  status: Pick<Source, 'state' | 'problem' | 'notes'>;
 }
 
 /** Keeps a pipeline running for each source in the server's data, and starts it again whenever it fails. */
@@ -36,13 +34,11 @@ export class RunningSources {
   /** Makes what runs agree with the data. */
   adjust(): Promise<void> {
     const done = this.adjusting.then(async () => {
-      const wanted = this.closed ? [] : this.file.now.sources;
+      const wanted = this.closed ? [] : this.file.now.sources.filter(({ paused, removed }) => !paused && !removed);
       const stale = [...this.runs.values()].filter(
         ({ intake }) => !wanted.some((other) => JSON.stringify(other) === JSON.stringify(intake)),
       );
-      await Promise.all(
-        stale.map((run) => this.stop(run, !this.closed && !wanted.some(({ id }) => id === run.intake.id))),
-      );
+      await Promise.all(stale.map((run) => this.stop(run)));
       for (const intake of wanted) if (!this.runs.has(intake.id)) this.start(intake);
     });
     this.adjusting = done.catch(() => {});
@@ -59,12 +55,10 @@ export class RunningSources {
     this.runs.set(intake.id, { ...run, ended: this.keepRunning(run) });
   }
 
-  private async stop({ intake, stop, ended }: Run, removed: boolean): Promise<void> {
+  private async stop({ intake, stop, ended }: Run): Promise<void> {
     stop.abort();
     await ended;
     this.runs.delete(intake.id);
-    for (const suffix of removed ? ['', '.prev', '.lock'] : [])
-      await rm(stateOf(intake, this.file.folder) + suffix, { force: true });
   }
 
   private async keepRunning({ intake, stop: { signal }, status }: Omit<Run, 'ended'>): Promise<void> {
@@ -75,14 +69,14 @@ export class RunningSources {
     };
     for (let pause = RETRY_MS.first; !signal.aborted; pause = Math.min(2 * pause, RETRY_MS.most)) {
       const startedAt = Date.now();
-      const recovery = setTimeout(() => Object.assign(status, { state: 'running' }), 3000);
+      const recovery = setTimeout(() => Object.assign(status, { state: 'running', problem: undefined }), 3000);
       try {
         await this.pool.run('intake', intake, { signal, drain: true, onPiece: note });
       } catch (error) {
         if (error !== signal.reason) note(reason(error));
       }
       clearTimeout(recovery);
-      status.state = 'failing';
+      Object.assign(status, { state: 'failing', problem: status.notes[0]?.text });
       if (Date.now() - startedAt > RETRY_MS.most) pause = RETRY_MS.first;
       await sleep(pause, undefined, { signal }).catch(() => {});
     }

@@ -7,10 +7,10 @@ import type { KafkaSettings } from '../../connectors/kafka/settings.ts';
 const LAG_TIMEOUT_MS = 2000;
 
 export function topicReader(
-  options: Pick<KafkaSourceOptions, 'settings' | 'topics' | 'group' | 'once'>,
+  options: Pick<KafkaSourceOptions, 'settings' | 'topics' | 'group' | 'once' | 'from'>,
   report: Report,
 ) {
-  return new KafkaSource({ ...options, from: 'beginning', raw: false, sessionTimeout: 10_000 }, report);
+  return new KafkaSource({ ...options, raw: false, sessionTimeout: 10_000 }, report);
 }
 
 /** How many records of a topic a group has not committed. */

@@ -1,7 +1,11 @@
-import { histogram, patterns, stats } from '../reports/summaries.ts';
+import { chart } from '../reports/chart.ts';
+import { histogram } from '../reports/histogram.ts';
+import { patterns, stats } from '../reports/summaries.ts';
 import { events, fields, neighbours, warmUp } from '../search/events.ts';
 import { download } from '../search/export.ts';
-import { intake, preview, sources } from '../sources/pipeline.ts';
+import { sources } from '../sources/health.ts';
+import { intake, preview } from '../sources/pipeline.ts';
+import { drop, expiring } from '../sources/stored.ts';
 
 /** All that is done outside the server's own process. */
 export const TASKS = {
@@ -15,5 +19,8 @@ export const TASKS = {
   histogram,
   patterns,
   stats,
+  chart,
+  drop,
+  expiring,
   warmUp,
 };

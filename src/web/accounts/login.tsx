@@ -1,5 +1,6 @@
 import { api } from '../api.ts';
-import { Field, Form, type Values } from '../common/parts.tsx';
+import { Form, type Values } from '../common/forms.tsx';
+import { Field } from '../common/parts.tsx';
 import { link } from '../place.ts';
 
 export function NewPassword({ label = 'Password' }: { label?: string }) {
@@ -42,6 +43,7 @@ export function Login({
             : 'Open the set-up link that the server printed.'}
         </p>
       )}
+      {!needsSetup && token && <p class="faint">This set-up link has been used. Log in, or ask an admin for a name.</p>}
       {(!needsSetup || token) && (
         <Form action={needsSetup ? 'Set up' : 'Log in'} onSubmit={submit}>
           <Field label="Name" name="name" autocomplete="username" required autofocus />

@@ -1,20 +1,8 @@
-export const ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
-
-/** Local time as `2026-01-01 10:00:00.000`, cut to a length. */
-export function clock(time: number, length = 19): string {
-  const wall = new Date(time - new Date(time).getTimezoneOffset() * 60_000);
-  return wall.toISOString().replace('T', ' ').slice(0, length);
-}
-
-/** About how many milliseconds a window such as `5m` has. */
-export function lengthOf(window: string): number {
-  const seconds: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800, mo: 2_592_000, y: 31_536_000 };
-  return Number.parseFloat(window) * 1000 * (seconds[window.replace(/^[\d. ]+/, '')] ?? 0.001);
-}
+import { clock } from './zone.ts';
 
 /** The start of a window, no finer than the window is. */
 export function windowLabel(time: number, window = ''): string {
-  const lengths: Record<string, number> = { y: 4, mo: 7, w: 10, d: 10, h: 16, m: 16 };
+  const lengths: Record<string, number> = { y: 4, mo: 7, w: 10, d: 10, h: 16, m: 16, ms: 23 };
   return clock(time, lengths[window.replace(/^[\d.]+/, '')]);
 }
 
@@ -37,3 +25,14 @@ export function span(ms: number): string {
 
 export const sentence = (text: string): string =>
   text.replace(/^[a-z](?=[a-z]*[ :,]|[a-z]+$)/, (first) => first.toUpperCase());
+
+export const percent = (share: number): string => `${Number((100 * share).toFixed(share < 0.1 ? 2 : 1))}%`;
+
+export const listed = (names: string[]): string => new Intl.ListFormat('en-GB').format(names);
+
+/** Spells out the characters that could hide text or turn it round. */
+export const visible = (text = ''): string =>
+  text.replace(
+    /[\x00-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );

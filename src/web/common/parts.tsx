@@ -1,10 +1,9 @@
 // The small pieces that every view is made of.
 import type { ComponentChildren, InputHTMLAttributes } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
-import { useAction } from '../api.ts';
-import { sentence } from './format.ts';
+import { useState } from 'preact/hooks';
+import { sentence, visible } from './format.ts';
 
-interface Parent {
+export interface Parent {
   children?: ComponentChildren;
 }
 
@@ -61,6 +60,24 @@ export function Field({ label, hint, ...input }: InputHTMLAttributes & { label: 
   );
 }
 
+export function Check({ children, ...input }: Pick<InputHTMLAttributes, 'name' | 'required' | 'checked' | 'onChange'> & Parent) {
+  return (
+    <label class="check">
+      <input {...input} type="checkbox" />
+      <span>{children}</span>
+    </label>
+  );
+}
+
+/** A value in a narrow place. A path is cut at its start, since its end tells it from others. */
+export function Cut({ text }: { text: string | undefined }) {
+  return (
+    <span class={text?.startsWith('/') ? 'cut path' : 'cut'} title={text}>
+      <bdi>{visible(text)}</bdi>
+    </span>
+  );
+}
+
 export type Options = readonly (readonly [value: string, label: string])[];
 
 interface SelectProps {
@@ -68,15 +85,17 @@ interface SelectProps {
   options: Options;
   value: string;
   onChange(value: string): void;
+  /** Its name in a form. */
+  name?: string;
   /** Shows the label above it. */
   titled?: boolean;
 }
 
 /** A value that is not among the options, as from a URL, becomes one. */
-export function Select({ label, options, value, onChange, titled }: SelectProps) {
+export function Select({ label, options, value, onChange, name, titled }: SelectProps) {
   const all = options.some(([each]) => each === value) ? options : [...options, [value, value]];
   const select = (
-    <select aria-label={label} value={value} onChange={(event) => onChange(event.currentTarget.value)}>
+    <select name={name} aria-label={label} value={value} onChange={(event) => onChange(event.currentTarget.value)}>
       {all.map(([each, text]) => (
         <option key={each} value={each}>
           {text}
@@ -106,10 +125,10 @@ export function Tabs({ options, value, onChange }: Pick<SelectProps, 'options' |
   );
 }
 
-/** A heading that starts with # is of a column of numbers. */
+/** A heading that starts with # is of a column of numbers. A last one that is empty is of actions. */
 export function Table({ columns, children }: Parent & { columns: string[] }) {
   return (
-    <div class="table">
+    <div class={columns.at(-1) === '' ? 'table acted' : 'table'}>
       <table>
         <thead>
           <tr>
@@ -123,81 +142,6 @@ export function Table({ columns, children }: Parent & { columns: string[] }) {
         <tbody>{children}</tbody>
       </table>
     </div>
-  );
-}
-
-export type Values = Record<string, string>;
-
-interface FormProps extends Parent {
-  action: string;
-  onSubmit(values: Values): Promise<unknown>;
-  onCancel?: () => void;
-  danger?: boolean;
-}
-
-export function Form({ action, onSubmit, onCancel, danger, children }: FormProps) {
-  const { run, busy, error } = useAction();
-  return (
-    <form
-      class="form"
-      onSubmit={(event) => {
-        event.preventDefault();
-        const values = Object.fromEntries(new FormData(event.currentTarget)) as Values;
-        run(() => onSubmit(values));
-      }}
-    >
-      {children}
-      <Failure error={error} />
-      <div class="actions">
-        {onCancel && <Button onClick={onCancel}>Cancel</Button>}
-        <button type="submit" class={danger ? 'primary danger' : 'primary'} disabled={busy}>
-          {action}
-        </button>
-      </div>
-    </form>
-  );
-}
-
-export function Dialog({
-  title,
-  onClose,
-  wide,
-  children,
-}: Parent & { title: string; onClose(): void; wide?: boolean }) {
-  const dialog = useRef<HTMLDialogElement>(null);
-  useEffect(() => dialog.current?.showModal(), []);
-  return (
-    <dialog ref={dialog} class={wide ? 'wide' : undefined} aria-label={title} onClose={onClose}>
-      <h2>{title}</h2>
-      {children}
-      <Button kind="quiet close" label="Close" onClick={onClose}>
-        ✕
-      </Button>
-    </dialog>
-  );
-}
-
-/** A button that opens a form in a dialog, which closes once the form has done its work. */
-export function Ask({
-  button,
-  kind,
-  title,
-  onSubmit,
-  ...form
-}: FormProps & { button: string; kind?: string; title: string }) {
-  const [open, setOpen] = useState(false);
-  const close = () => setOpen(false);
-  return (
-    <>
-      <Button kind={kind} onClick={() => setOpen(true)}>
-        {button}
-      </Button>
-      {open && (
-        <Dialog title={title} onClose={close}>
-          <Form {...form} onCancel={close} onSubmit={(values) => onSubmit(values).then(close)} />
-        </Dialog>
-      )}
-    </>
   );
 }
 

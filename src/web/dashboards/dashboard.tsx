@@ -2,12 +2,15 @@ import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Dashboard, Panel, ReportSpec, User } from '../../server/shapes.ts';
 import { Share } from '../accounts/grants.tsx';
-import { api, useAction, useLoad } from '../api.ts';
-import { Ask, Button, Empty, Failure, Head } from '../common/parts.tsx';
+import { api, useLoad, withParams } from '../api.ts';
+import { counted } from '../common/format.ts';
+import { Ask, Opened } from '../common/forms.tsx';
+import { Button, Empty, Failure, Head } from '../common/parts.tsx';
+import { say } from '../common/toast.tsx';
 import { go, link, type Place } from '../place.ts';
-import { Figure, isBlank, reportLink, useAnswer } from '../reports/report.tsx';
+import { Figure, reportLink, useAnswer } from '../reports/report.tsx';
 import { RangePicker, rangeLabel, scopeOf } from '../search/scope-bar.tsx';
-import { HeadingFields } from './dashboards.tsx';
+import { HeadingFields, titleIn } from './dashboards.tsx';
 
 const REFRESH_MS = 60_000;
 
@@ -27,7 +30,11 @@ function Tile({ spec, round, children }: { spec: ReportSpec; round: number; chil
       </header>
       <div class="figure" aria-busy={busy}>
         <Failure error={error} />
-        {data && (isBlank(data) ? <Empty title="No events in this range" /> : <Figure spec={spec} answer={data} />)}
+        {data && (
+          <Figure spec={spec} figures={data}>
+            <Empty title="No events in this range" />
+          </Figure>
+        )}
       </div>
     </section>
   );
@@ -35,20 +42,26 @@ function Tile({ spec, round, children }: { spec: ReportSpec; round: number; chil
 
 export function DashboardPage({ id, user, params }: { id: string; user: User; params: Place['params'] }) {
   const path = `dashboards/${id}`;
-  const { data: dashboard, error, reload } = useLoad<Dashboard>(path);
-  const action = useAction();
   const [round, setRound] = useState(0);
   const [editing, setEditing] = useState(false);
+  const {
+    data: dashboard,
+    error,
+    reload,
+  } = useLoad<Dashboard>(path, { round, every: editing ? undefined : REFRESH_MS });
   if (!dashboard) return <Failure error={error} />;
 
   const { reports } = dashboard;
-  const change = (method: string, route: string, body?: unknown) => api(method, path + route, body).then(reload);
+  const title = titleIn(dashboard);
+  const change = (method: string, route: string, revision: string | undefined, body?: unknown) =>
+    api(method, withParams(path + route, { revision }), body).finally(reload);
   const { since, until } = scopeOf(params);
   const range = params.since ? { since, until } : {};
-  const tools = ({ id: panel, report }: Required<Panel>, at: number) => {
+  const tools = ({ id: panel, revision }: Panel, report: ReportSpec, at: number) => {
     const order = reports.map((each) => each.id).toSpliced(at, 1);
-    const move = (to: number) => action.run(() => change('PUT', '/order', { reports: order.toSpliced(to, 0, panel) }));
-    const resize = () => action.run(() => change('PUT', `/reports/${panel}`, { ...report, wide: !report.wide }));
+    const move = (to: number) =>
+      change('PUT', '/order', dashboard.revision, { reports: order.toSpliced(to, 0, panel) }).catch(say);
+    const resize = () => change('PUT', `/reports/${panel}`, revision, { ...report, wide: !report.wide }).catch(say);
     return (
       <div class="tools">
         <Button kind="quiet" label="Move earlier" disabled={at === 0} onClick={() => move(at - 1)}>
@@ -60,7 +73,7 @@ export function DashboardPage({ id, user, params }: { id: string; user: User; pa
         <Button kind="quiet" onClick={resize}>
           {report.wide ? 'Narrow' : 'Widen'}
         </Button>
-        <a class="button quiet" href={reportLink(report, id, panel)}>
+        <a class="button quiet" href={reportLink(report, { dashboard: id, report: panel, revision })}>
           Edit
         </a>
         <Ask
@@ -69,7 +82,7 @@ export function DashboardPage({ id, user, params }: { id: string; user: User; pa
           title="Remove the report?"
           action="Remove"
           danger
-          onSubmit={() => change('DELETE', `/reports/${panel}`)}
+          onSubmit={() => change('DELETE', `/reports/${panel}`, revision)}
         >
           <p>“{report.title}” goes from this dashboard.</p>
         </Ask>
@@ -79,16 +92,17 @@ export function DashboardPage({ id, user, params }: { id: string; user: User; pa
 
   return (
     <>
-      <Head title={dashboard.title} about={dashboard.description}>
+      <Head title={title} about={dashboard.description}>
         {editing ? (
           <>
             <Ask
               button="Rename"
               title="Title and description"
               action="Save"
-              onSubmit={(heading) => change('PUT', '', heading)}
+              onSubmit={({ revision, ...heading }) => change('PUT', '', revision, heading)}
             >
               <HeadingFields {...dashboard} />
+              <Opened name="revision" value={dashboard.revision} />
             </Ask>
             <Ask
               button="Delete"
@@ -97,14 +111,16 @@ export function DashboardPage({ id, user, params }: { id: string; user: User; pa
               danger
               onSubmit={() => api('DELETE', path).then(() => go('dashboards'))}
             >
-              <p>“{dashboard.title}” and its reports go for everyone. No events are deleted.</p>
+              <p>
+                “{title}” and its {counted(reports.length, 'report')} go for everyone. No events are deleted.
+              </p>
             </Ask>
           </>
         ) : (
           <>
             <RangePicker params={params} unset="Each report's range" />
             <Button onClick={() => setRound(round + 1)}>Refresh</Button>
-            {user.admin && <Share kind="dashboard" target={id} title={dashboard.title} />}
+            {user.admin && <Share kind="dashboard" target={id} title={title} />}
           </>
         )}
         {dashboard.right === 'edit' && (
@@ -118,17 +134,16 @@ export function DashboardPage({ id, user, params }: { id: string; user: User; pa
           </>
         )}
       </Head>
-      <Failure error={action.error} />
       {reports.length === 0 && (
         <section class="card">
           <Empty title="No reports yet" />
         </section>
       )}
       <div class="tiles">
-        {reports.map(({ id, report }, at) =>
+        {reports.map(({ id, report, revision }, at) =>
           report ? (
             <Tile key={id} spec={{ ...report, ...range }} round={round}>
-              {editing && tools({ id, report }, at)}
+              {editing && tools({ id, revision }, report, at)}
             </Tile>
           ) : (
             <section key={id} class="card tile">

@@ -1,8 +1,11 @@
 import type { Dashboard, Heading } from '../../server/shapes.ts';
 import { api, useLoad } from '../api.ts';
-import { clock } from '../common/format.ts';
-import { Ask, Empty, Failure, Field, Head, Table } from '../common/parts.tsx';
+import { Ask } from '../common/forms.tsx';
+import { Empty, Failure, Field, Head, Table } from '../common/parts.tsx';
+import { clock } from '../common/zone.ts';
 import { go, link } from '../place.ts';
+
+export const titleIn = ({ title }: Pick<Heading, 'title'>): string => title.trim() || 'Untitled';
 
 export function HeadingFields({ title, description }: Partial<Heading>) {
   return (
@@ -40,7 +43,7 @@ export function DashboardsPage() {
               {data.map(({ id, title, description, reports, creator, created }) => (
                 <tr key={id}>
                   <td>
-                    <a href={link(`dashboards/${id}`)}>{title}</a>
+                    <a href={link(`dashboards/${id}`)}>{titleIn({ title })}</a>
                     <div class="faint">{description}</div>
                   </td>
                   <td class="number">{reports.length}</td>

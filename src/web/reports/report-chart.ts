@@ -1,101 +1,146 @@
-// Turns the rows of a report into the options of a chart.
-import type { Answer, ReportSpec } from '../../server/shapes.ts';
-import { tooltip, valueAxis } from '../common/chart.tsx';
-import { lengthOf, windowLabel } from '../common/format.ts';
+// Turns the figures of a report into a drawing.
+import type { Chart, ReportSpec } from '../../server/shapes.ts';
+import type { Drawing } from '../charts/chart.tsx';
+import type { Mark } from '../charts/marks.ts';
+import { COLOURS, OTHER_COLOUR, valueAxis } from '../charts/theme.ts';
+import { compact, counted, figure, listed, percent, visible, windowLabel } from '../common/format.ts';
 
-type Row = Answer['rows'][number];
+/** One figure: of a group, in a window or over the whole range. */
+export type Cell = Omit<Chart['cells'][number], 'window'> & { window?: number };
+export type CellMark = Mark & { cell: Cell };
+export type ReportDrawing = Drawing<CellMark> & { notes: string[] };
 
-export const MAX_SERIES = 20;
+/** With more windows than this, a line has a point only where it would otherwise show nothing. */
+const FEW_WINDOWS = 40;
 
-export const groupLabel = ({ group }: Row): string => group ?? '(none)';
-
-const short = (text: string) => (text.length > 60 ? `${text.slice(0, 60)}…` : text);
+const short = (text: string) => visible(text.length > 60 ? `${text.slice(0, 60)}…` : text);
 const adds = ({ measure = 'count' }: ReportSpec) => measure === 'count' || measure === 'sum';
 const legend = { type: 'scroll', bottom: 0, icon: 'roundRect', itemWidth: 10, itemHeight: 10, formatter: short };
+const styleOf = (other: boolean | undefined, at: number) => ({
+  color: other ? OTHER_COLOUR : COLOURS[at % COLOURS.length],
+});
 
-/** The rows of each label, the label with the most events first. */
-export function grouped(rows: Row[], labelOf: (row: Row) => string): [string, Row[]][] {
-  const groups = new Map<string, { rows: Row[]; count: number }>();
-  for (const row of rows) {
-    const group = groups.get(labelOf(row)) ?? { rows: [], count: 0 };
-    group.rows.push(row);
-    group.count += row.count;
-    groups.set(labelOf(row), group);
-  }
-  return [...groups].sort(([, a], [, b]) => b.count - a.count).map(([label, group]) => [label, group.rows]);
+export const wholeRange = ({ groups }: Chart): Cell[] =>
+  groups.map(({ count, value }, group) => ({ group, count, value }));
+
+function nameOf(spec: ReportSpec, { groups, edges, window }: Chart, cell: Cell): string {
+  const time = cell.window !== undefined && windowLabel(edges[cell.window]!, window);
+  return [time, (spec.by || !time) && short(groups[cell.group]!.label)].filter(Boolean).join(' · ');
 }
 
-function pie(spec: ReportSpec, { rows, column }: Answer) {
-  const timed = spec.window && !(spec.by && adds(spec));
-  const labelOf = (row: Row) =>
-    [timed && windowLabel(row.time!, spec.window), spec.by && groupLabel(row)].filter(Boolean).join(' · ') || column;
-  const data = grouped(rows, labelOf).map(([name, rows]) => ({
-    name,
-    value: rows.reduce((sum, { value = 0 }) => sum + value, 0),
+function describe(spec: ReportSpec, chart: Chart, cell: Cell): string {
+  const value = chart.column !== 'count' && `${spec.measure} of ${spec.of}: ${figure(cell.value!)}`;
+  return [nameOf(spec, chart, cell), value, counted(cell.count, 'event')].filter(Boolean).join('\n');
+}
+
+/** Shares are of all the slices, the other groups among them. Figures that do not add up have none. */
+function pie(spec: ReportSpec, chart: Chart): ReportDrawing {
+  const all: Cell[] = chart.window && !spec.by ? chart.cells : wholeRange(chart);
+  const cells = all.filter(({ value = 0 }) => value > 0);
+  const negative = all
+    .filter(({ value = 0 }) => value < 0)
+    .map((cell) => `${nameOf(spec, chart, cell)} (${figure(cell.value!)})`);
+  const total = cells.reduce((sum, { value }) => sum + value!, 0);
+  const amount = ({ value }: { value?: number }) => (adds(spec) ? percent(value! / total) : compact(value!));
+  const data = cells.map((cell, at) => ({
+    name: nameOf(spec, chart, cell),
+    value: cell.value,
+    itemStyle: styleOf(chart.groups[cell.group]!.other, at),
   }));
-  const label = { formatter: ({ name, percent }: { name: string; percent: number }) => `${short(name)}  ${percent}%` };
-  const inside = { position: 'inside', formatter: '{d}%', color: '#fff' };
-  return {
-    tooltip,
-    legend,
+  const outside = {
+    position: 'outside',
+    color: 'inherit',
+    formatter: (slice: (typeof data)[number]) => `${slice.name}  ${amount(slice)}`,
+  };
+  const option = {
+    legend: { ...legend, selectedMode: false },
     media: [
-      { query: { maxWidth: 480 }, option: { series: [{ label: inside, minShowLabelAngle: 25 }] } },
-      { option: { series: [{ label: { ...label, position: 'outside', color: 'inherit' }, minShowLabelAngle: 4 }] } },
+      {
+        query: { maxWidth: 480 },
+        option: {
+          series: [{ label: { position: 'inside', color: '#fff', formatter: amount }, minShowLabelAngle: 25 }],
+        },
+      },
+      { option: { series: [{ label: outside, minShowLabelAngle: 4 }] } },
     ],
-    series: [{ type: 'pie', name: column, data, radius: ['34%', '68%'], center: ['50%', '46%'] }],
+    series: [{ type: 'pie', name: chart.column, data, radius: ['34%', '68%'], center: ['50%', '46%'] }],
   };
-}
-
-function overTime(spec: ReportSpec, { rows, column }: Answer) {
-  const length = lengthOf(spec.window!);
-  // Windows with no events have no rows. Both ends of a gap get a point, so that no line is drawn across it.
-  const times = [...new Set(rows.map(({ time }) => time!))].flatMap((time, at, all) =>
-    at > 0 && time - all[at - 1]! > 1.5 * length
-      ? [all[at - 1]! + length, ...(time - all[at - 1]! > 2.5 * length ? [time - length] : []), time]
-      : time,
-  );
-  const nothing = spec.chart === 'line' && adds(spec) ? 0 : undefined;
-  const stack = spec.chart === 'bar' && adds(spec) ? 'all' : undefined;
-  const series = grouped(rows, (row) => (spec.by ? groupLabel(row) : column)).slice(0, MAX_SERIES);
-  const label = { formatter: ({ value }: { value: number }) => windowLabel(value, spec.window) };
-  const dates = { year: '{yyyy}', month: '{MMM}', day: '{MMM} {d}' };
+  const some = negative.length > 5 ? [...negative.slice(0, 4), `${negative.length - 4} more`] : negative;
   return {
-    xAxis: { type: 'time', minInterval: length, axisPointer: { label }, axisLabel: { formatter: dates } },
-    series: series.map(([name, rows]) => {
-      const values = new Map(rows.map(({ time, value }) => [time, value]));
-      return {
-        name,
-        stack,
-        showSymbol: times.length < 40,
-        data: times.map((time) => [time, values.get(time) ?? nothing]),
-      };
-    }),
+    option,
+    marks: cells.map((cell, index) => ({ series: 0, index, value: cell.value!, cell })),
+    describe: ({ cell }) => describe(spec, chart, cell) + (adds(spec) ? `\n${amount(cell)}` : ''),
+    notes:
+      some.length > 0
+        ? [`a pie cannot show a negative figure, so its shares leave out ${listed(some)}. Bars show them.`]
+        : [],
   };
 }
 
-function byGroup(spec: ReportSpec, { rows, column }: Answer) {
+/** A window with no events has a count and a sum of zero, and no other figure. */
+function overTime(spec: ReportSpec, { groups, edges, cells, window }: Chart) {
+  const windows = edges.slice(0, -1);
+  const values = groups.map(() =>
+    Array<number | null>(windows.length).fill(adds(spec) && spec.chart !== 'bar' ? 0 : null),
+  );
+  for (const cell of cells) values[cell.group]![cell.window] = cell.value ?? null;
+  const series = groups.map(({ label, other }, at) => {
+    const data = values[at]!;
+    const alone = (index: number) => (data[index - 1] ?? data[index + 1] ?? null) === null;
+    const dotted = spec.chart === 'line' && windows.length > FEW_WINDOWS;
+    return {
+      name: label,
+      itemStyle: styleOf(other, at),
+      stack: spec.chart === 'bar' && adds(spec) ? 'all' : undefined,
+      showAllSymbol: true,
+      data: dotted
+        ? data.map((value, index) => (value === null || alone(index) ? value : { value, symbol: 'none' }))
+        : data,
+    };
+  });
+  const skipped = /[hms]$/.test(window!) ? (edges.at(-1)! - edges[0]! > 86_400_000 ? 5 : 11) : 0;
+  const formatter = (start: string) => ` ${windowLabel(Number(start), window).slice(skipped)} `;
+  const marks = cells.map((cell) => ({ series: cell.group, index: cell.window, value: cell.value!, cell }));
+  return { series, marks, xAxis: { data: windows.map(String), axisLabel: { formatter, padding: [0, 10] } } };
+}
+
+function byGroup(_: ReportSpec, chart: Chart) {
+  const { groups, column } = chart;
   const axisLabel = {
-    interval: rows.length > 12 ? 'auto' : 0,
-    rotate: rows.length > 6 ? 30 : 0,
+    interval: groups.length > 12 ? 'auto' : 0,
+    rotate: groups.length > 6 ? 30 : 0,
     width: 110,
     overflow: 'truncate',
   };
   return {
-    xAxis: { type: 'category', data: rows.map((row) => (spec.by ? groupLabel(row) : 'all events')), axisLabel },
-    series: [{ name: column, data: rows.map(({ value }) => value) }],
+    series: [{ name: column, data: groups.map(({ value, other }) => ({ value, itemStyle: styleOf(other, 0) })) }],
+    marks: wholeRange(chart).map((cell, index) => ({ series: 0, index, value: cell.value!, cell })),
+    xAxis: { data: groups.map(({ label }) => short(label)), axisLabel },
   };
 }
 
-export function chartOf(spec: ReportSpec, answer: Answer) {
-  if (spec.chart === 'pie') return pie(spec, answer);
-  const { xAxis, series } = (spec.window ? overTime : byGroup)(spec, answer);
-  const several = !!spec.window && !!spec.by;
-  return {
+export function drawingOf(spec: ReportSpec, chart: Chart): ReportDrawing {
+  if (spec.chart === 'pie') return pie(spec, chart);
+  const { xAxis, series, marks } = (chart.window ? overTime : byGroup)(spec, chart);
+  const several = !!chart.window && !!spec.by;
+  const option = {
     grid: { left: 8, right: 16, top: 16, bottom: several ? 32 : 8, outerBoundsMode: 'same' },
-    tooltip: { ...tooltip, trigger: 'axis' },
     legend: { ...legend, show: several },
-    xAxis,
-    yAxis: valueAxis,
-    series: series.map((each) => ({ type: spec.chart, barMaxWidth: 56, symbolSize: 6, ...each })),
+    xAxis: { type: 'category', ...xAxis },
+    yAxis: { ...valueAxis, minInterval: chart.column === 'count' ? 1 : undefined },
+    series: series.map((each) => ({
+      type: spec.chart,
+      barMaxWidth: 56,
+      barMinWidth: 1,
+      symbol: 'circle',
+      symbolSize: 6,
+      ...each,
+    })),
+  };
+  return {
+    option,
+    marks: marks.filter(({ value }) => value !== undefined),
+    describe: ({ cell }) => describe(spec, chart, cell),
+    notes: [],
   };
 }

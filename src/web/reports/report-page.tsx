@@ -1,22 +1,12 @@
 import { useState } from 'preact/hooks';
 import type { Dashboard, FieldSummary, ReportSpec } from '../../server/shapes.ts';
-import { api, sourcePath, useLoad } from '../api.ts';
+import { api, sourcePath, useLoad, withParams } from '../api.ts';
 import { sentence } from '../common/format.ts';
-import {
-  Ask,
-  Button,
-  Copyable,
-  Empty,
-  Failure,
-  Field,
-  type Options,
-  Select,
-  Tabs,
-  type Values,
-} from '../common/parts.tsx';
+import { Ask, type Values } from '../common/forms.tsx';
+import { Button, Check, Copyable, Empty, Failure, Field, type Options, Select, Tabs } from '../common/parts.tsx';
 import { amend, go, type Place } from '../place.ts';
 import { type ExplorerProps, NothingFound, ScopeBar, SearchFailure, scopeOf } from '../search/scope-bar.tsx';
-import { Figure, isBlank, lacksField, titleOf, useAnswer, WINDOWS } from './report.tsx';
+import { Figure, lacksField, titleOf, useAnswer, WINDOWS } from './report.tsx';
 
 const MEASURES = ['count', 'sum', 'min', 'max', 'mean', 'p50', 'p90', 'p95', 'p99', 'p99.9'];
 const CHARTS: [ReportSpec['chart'], string][] = [
@@ -33,12 +23,13 @@ const ORIGINS: Options = [
 
 function specOf(params: Place['params'], source: string): ReportSpec {
   const { measure = 'count', by, top = '10', since = '15m' } = params;
-  const usual = /^\d+[mh]$/.test(since) ? '1m' : since === '1d' ? '1h' : '1d';
+  const hours = ((params.until ? Date.parse(params.until) : Date.now()) - Date.parse(since)) / 3_600_000;
+  const usual = /^\d+[mh]$/.test(since) || hours <= 6 ? '1m' : since === '1d' || hours <= 96 ? '1h' : '1d';
   const { window = by && params.chart === 'pie' ? 'none' : usual } = params;
   const spec = {
     source,
     ...scopeOf(params),
-    tz: params.tz,
+    tz: undefined,
     measure,
     of: measure === 'count' ? undefined : params.of,
     by,
@@ -65,11 +56,15 @@ function SaveFields({ spec, params }: { spec: ReportSpec; params: Place['params'
         <Select
           titled
           label="Dashboard"
-          options={[...editable.map(({ id, title }) => [id, title] as const), ['', 'A new dashboard…']]}
+          options={[
+            ...editable.map(({ id, title }) => [id, title.trim() || 'Untitled'] as const),
+            ['', 'A new dashboard…'],
+          ]}
           value={dashboard}
           onChange={setChosen}
         />
       )}
+      {params.report && <Check name="copy">Save as a further report, and leave the other as it is</Check>}
       {data && !dashboard && <Field label="Dashboard title" name="heading" required maxLength={200} />}
     </>
   );
@@ -105,12 +100,16 @@ export function ReportPage(props: ExplorerProps) {
   const pick = (name: string, label: string, options: Options, value: string) => (
     <Select titled label={label} options={options} value={value} onChange={(next) => amend({ [name]: next })} />
   );
-  const save = async ({ title, dashboard, heading }: Values) => {
-    const id = dashboard || (await api<Dashboard>('POST', 'dashboards', { title: heading })).id;
-    const path = `dashboards/${encodeURIComponent(id)}/reports`;
-    if (params.report) await api('PUT', `${path}/${encodeURIComponent(params.report)}`, { ...spec, title });
-    else await api('POST', path, { ...spec, title });
-    go(`dashboards/${id}`);
+  const save = async ({ title, dashboard = '', heading, copy }: Values) => {
+    const { report: id, revision } = params;
+    const report = { ...spec, title };
+    const path = `dashboards/${encodeURIComponent(dashboard)}/reports`;
+    const saved = await (!dashboard
+      ? api<Dashboard>('POST', 'dashboards', { title: heading, reports: [report] })
+      : id && !copy
+        ? api<Dashboard>('PUT', withParams(`${path}/${encodeURIComponent(id)}`, { revision }), report)
+        : api<Dashboard>('POST', path, report));
+    go(`dashboards/${saved.id}`);
   };
 
   return (
@@ -165,8 +164,11 @@ export function ReportPage(props: ExplorerProps) {
         <div class="figure" aria-busy={answer.busy}>
           <SearchFailure error={answer.error} />
           {lacksField(spec) && <Empty title="Choose the field to measure" />}
-          {answer.data &&
-            (isBlank(answer.data) ? <NothingFound scope={spec} /> : <Figure spec={spec} answer={answer.data} />)}
+          {answer.data && (
+            <Figure spec={spec} figures={answer.data}>
+              <NothingFound scope={spec} />
+            </Figure>
+          )}
         </div>
         <Copyable prompt text={answer.data?.command} />
       </section>

@@ -1,7 +1,7 @@
+import { negated } from '../../server/search/terms.ts';
 import type { FieldSummary } from '../../server/shapes.ts';
 import { counted, figure } from '../common/format.ts';
-import { Button } from '../common/parts.tsx';
-import { equality } from './terms.ts';
+import { Button, Cut } from '../common/parts.tsx';
 
 export interface Narrowing {
   /** The fields that have a column of their own. */
@@ -25,17 +25,13 @@ export function FieldList({ summary, columns, onTerm, onColumn }: Narrowing & { 
             <span>{name}</span>
             <small>{figure(count)}</small>
           </summary>
-          {top.map(({ value, count }) => (
+          {top.map(({ value, count, q }) => (
             <div key={value} class="value">
               <meter value={count / sampled} />
-              <Button kind="bare" label={`Only ${name} ${value}`} onClick={() => onTerm(equality(name, value, true))}>
-                {value || '""'}
+              <Button kind="bare" label={`Only ${name} ${value}`} onClick={() => onTerm(q)}>
+                <Cut text={value || '""'} />
               </Button>
-              <Button
-                kind="quiet"
-                label={`Without ${name} ${value}`}
-                onClick={() => onTerm(equality(name, value, false))}
-              >
+              <Button kind="quiet" label={`Without ${name} ${value}`} onClick={() => onTerm(negated(q))}>
                 −
               </Button>
               <small>{figure(count)}</small>

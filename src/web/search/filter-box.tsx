@@ -1,7 +1,7 @@
-import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { spelled, spelledField } from '../../server/search/terms.ts';
 import type { FieldSummary, Problem } from '../../server/shapes.ts';
 import { sentence } from '../common/format.ts';
-import { spelled, spelledField } from './terms.ts';
 
 const MAX_OFFERS = 8;
 
@@ -16,19 +16,20 @@ function offersAt(before: string, fields: FieldSummary['fields']) {
 }
 
 interface Props {
+  /** The filter that is applied, and what the box holds. */
   value: string;
+  text: string;
+  setText(text: string): void;
   fields: FieldSummary['fields'];
   /** What is wrong with `value`, if it has a place in it. */
   problem: Problem | undefined;
   onSubmit(value: string): void;
 }
 
-export function FilterBox({ value, fields, problem, onSubmit }: Props) {
+export function FilterBox({ value, text, setText, fields, problem, onSubmit }: Props) {
   const input = useRef<HTMLInputElement>(null);
-  const [text, setText] = useState(value);
   const [caret, setCaret] = useState<number>();
   const [chosen, setChosen] = useState(-1);
-  useLayoutEffect(() => setText(value), [value]);
   useEffect(() => {
     const onSlash = (event: KeyboardEvent) => {
       if (event.key !== '/' || event.target instanceof HTMLInputElement) return;
@@ -51,7 +52,7 @@ export function FilterBox({ value, fields, problem, onSubmit }: Props) {
   };
   const onKeyDown = (event: KeyboardEvent) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    const offer = offers[event.key === 'Tab' ? Math.max(0, chosen) : chosen];
+    const offer = event.shiftKey ? undefined : offers[event.key === 'Tab' ? Math.max(0, chosen) : chosen];
     if (step && offers.length > 0) setChosen((Math.max(chosen, -step) + step + offers.length) % offers.length);
     else if (offer && (event.key === 'Tab' || event.key === 'Enter')) accept(offer);
     else return ['Escape', 'ArrowLeft', 'ArrowRight'].includes(event.key) && setCaret(undefined);
@@ -85,6 +86,7 @@ export function FilterBox({ value, fields, problem, onSubmit }: Props) {
           onKeyDown={onKeyDown}
           onBlur={() => setCaret(undefined)}
         />
+        {text.trim() !== value && <small class="unapplied">not applied</small>}
         <button type="submit" class="primary">
           Search
         </button>

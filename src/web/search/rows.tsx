@@ -1,10 +1,11 @@
 import { useState } from 'preact/hooks';
+import { equality } from '../../server/search/terms.ts';
 import type { LogEvent, Preview } from '../../server/shapes.ts';
 import { sourcePath, useLoad } from '../api.ts';
-import { clock } from '../common/format.ts';
-import { Button, Copyable, Failure, Tabs } from '../common/parts.tsx';
+import { visible } from '../common/format.ts';
+import { Button, Copyable, Cut, Failure, Tabs } from '../common/parts.tsx';
+import { clock } from '../common/zone.ts';
 import type { Narrowing } from './fields.tsx';
-import { equality } from './terms.ts';
 
 /** Without a source, rows have no neighbours; without `onTerm`, no buttons that filter. */
 export type RowProps = Partial<Narrowing> & { source?: string };
@@ -13,13 +14,6 @@ const SHOWN_CHARACTERS = 400;
 const UNSHOWN = /^(?:message|time|level|file|@.*)$/;
 
 const valueIn = ({ fields }: LogEvent, wanted: string) => fields.find(([name]) => name === wanted)?.[1];
-
-/** Spells out the characters that could hide text or turn it round. */
-const visible = (text = '') =>
-  text.replace(
-    /[\x00-\x08\x0b-\x1f\x7f\u202a-\u202e\u2066-\u2069]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
 
 function Line({ event, columns = [], levels }: { event: LogEvent; columns?: string[]; levels: boolean }) {
   const level = valueIn(event, 'level');
@@ -39,7 +33,7 @@ function Line({ event, columns = [], levels }: { event: LogEvent; columns?: stri
       )}
       {columns.map((name) => (
         <span key={name} class="column">
-          {visible(valueIn(event, name)?.slice(0, SHOWN_CHARACTERS))}
+          <Cut text={valueIn(event, name)?.slice(0, SHOWN_CHARACTERS)} />
         </span>
       ))}
       <span class="text">
@@ -55,7 +49,7 @@ function Line({ event, columns = [], levels }: { event: LogEvent; columns?: stri
 
 export const hasLevels = (events: LogEvent[]) => events.some((event) => valueIn(event, 'level'));
 
-function Neighbours({ event, source }: { event: LogEvent; source: string }) {
+function Neighbours({ event, source, onTerm }: RowProps & { event: LogEvent; source: string }) {
   const { time, key } = event;
   const [count, setCount] = useState(5);
   const file = valueIn(event, 'file');
@@ -64,11 +58,7 @@ function Neighbours({ event, source }: { event: LogEvent; source: string }) {
   if (!data) return <Failure error={error} />;
   return (
     <div class="neighbours">
-      {data.events.map((each) => (
-        <div key={each.key} class="line" aria-current={each.key === key}>
-          <Line event={each} levels={hasLevels(data.events)} />
-        </div>
-      ))}
+      <EventRows events={data.events} current={event} source={source} onTerm={onTerm} />
       {count < 100 && (
         <Button kind="bare link" onClick={() => setCount(Math.min(100, count * 3))}>
           Show more on both sides
@@ -85,7 +75,7 @@ function Detail({ event, source, onTerm }: RowProps & { event: LogEvent }) {
     <div class="detail">
       <Tabs options={tabs.map((name) => [name, name])} value={tab} onChange={setTab} />
       {tab === 'JSON' && <Copyable text={event.record} />}
-      {tab === 'Neighbours' && <Neighbours event={event} source={source!} />}
+      {tab === 'Neighbours' && <Neighbours event={event} source={source!} onTerm={onTerm} />}
       {tab === 'Fields' && (
         <dl>
           {event.fields.map(([name = '', value = '']) => (
@@ -115,11 +105,15 @@ function Detail({ event, source, onTerm }: RowProps & { event: LogEvent }) {
   );
 }
 
-function Row({ event, levels, ...props }: RowProps & { event: LogEvent; levels: boolean }) {
+const nameOf = ({ time, key }: LogEvent) => `${time} ${key}`;
+
+type OwnProps = { event: LogEvent; levels: boolean; current: boolean; stop: boolean };
+
+function Row({ event, levels, current, stop, ...props }: RowProps & OwnProps) {
   const [open, setOpen] = useState(false);
   return (
     <details class="row" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-      <summary class="line">
+      <summary class="line" aria-current={current} tabIndex={stop ? 0 : -1}>
         <Line event={event} columns={props.columns} levels={levels} />
       </summary>
       {open && <Detail event={event} {...props} />}
@@ -127,30 +121,56 @@ function Row({ event, levels, ...props }: RowProps & { event: LogEvent; levels: 
   );
 }
 
-export function ColumnHeads({ columns, levels }: { columns: string[]; levels: boolean }) {
-  if (columns.length === 0) return null;
+export function ColumnHeads({
+  columns,
+  levels,
+  onColumn,
+}: Pick<Narrowing, 'columns' | 'onColumn'> & { levels: boolean }) {
   return (
-    <div class="rows line faint">
+    <div class="heads rows line faint">
       <time>time</time>
       {levels && <span class="level">level</span>}
       {columns.map((name) => (
         <span key={name} class="column">
-          {name}
+          <Cut text={name} />
+          <Button kind="quiet" label={`Remove the column ${name}`} onClick={() => onColumn(name)}>
+            ✕
+          </Button>
         </span>
       ))}
+      <span class="text">message</span>
     </div>
   );
+}
+
+/** A list is one stop for Tab. Up and down go from row to row. */
+function stepThroughRows(event: KeyboardEvent): void {
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  const rows = [...(event.currentTarget as Element).querySelectorAll<HTMLElement>('summary.line')];
+  const at = rows.indexOf(event.target as HTMLElement);
+  if (!step || at < 0 || event.defaultPrevented || !rows[at + step]) return;
+  event.preventDefault();
+  rows[at + step]!.focus();
 }
 
 export function EventRows({
   events,
   levels = hasLevels(events),
+  current,
   ...props
-}: RowProps & { events: LogEvent[]; levels?: boolean }) {
+}: RowProps & { events: LogEvent[]; levels?: boolean; current?: LogEvent }) {
   return (
-    <div class="rows">
-      {events.map((event) => (
-        <Row key={event.key} event={event} levels={levels} {...props} />
+    // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of its rows
+    <div class="rows" onKeyDown={stepThroughRows}>
+      {events.map((event, at) => (
+        <Row
+          key={nameOf(event)}
+          event={event}
+          levels={levels}
+          current={!!current && nameOf(current) === nameOf(event)}
+          stop={at === 0}
+          {...props}
+        />
       ))}
     </div>
   );

@@ -1,11 +1,12 @@
 // What is being asked about: a source, a filter and a range of time.
 import type { ComponentChildren } from 'preact';
-import { useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { FieldSummary, Scope, Sources } from '../../server/shapes.ts';
-import type { ApiError } from '../api.ts';
-import { clock, ZONE } from '../common/format.ts';
-import { Button, Dialog, Empty, Failure, Field, Form, type Options, Select } from '../common/parts.tsx';
-import { amend, type Place } from '../place.ts';
+import type { ApiError, Params } from '../api.ts';
+import { Dialog, Form } from '../common/forms.tsx';
+import { Button, Empty, Failure, Field, type Options, Select } from '../common/parts.tsx';
+import { clock, instantAt, zoneName } from '../common/zone.ts';
+import { amend, between, type Place } from '../place.ts';
 import { FilterBox } from './filter-box.tsx';
 
 const RANGES: Options = [
@@ -29,7 +30,7 @@ export interface ExplorerProps {
 }
 
 export function scopeOf({ q, since = '15m', until }: Place['params']): Scope {
-  return { q, since: since === 'all' ? undefined : since, until, tz: ZONE };
+  return { q, since: since === 'all' ? undefined : since, until, tz: zoneName() };
 }
 
 const instant = (text: string | undefined) => (/^\d{4}-/.test(text ?? '') ? Date.parse(text!) : Number.NaN);
@@ -40,14 +41,11 @@ export function rangeLabel({ since = 'all', until }: Scope): string {
   return named ?? `${since === 'all' ? 'The start' : show(since)} to ${until ? show(until) : 'now'}`;
 }
 
-export const absolute = (since: number, until: number) => ({
-  since: new Date(since).toISOString(),
-  until: new Date(until).toISOString(),
-  live: undefined,
-});
+/** A pattern and an explanation are of the range that they were found in, and go when another is chosen. */
+export const OF_THE_RANGE = { pattern: undefined, like: undefined, among: undefined, around: undefined };
 
-/** With `unset`, there is a choice of no range at all, under that name. */
-export function RangePicker({ params, unset }: { params: Place['params']; unset?: string }) {
+/** With `unset`, there is a choice of no range at all, under that name. `along` is changed with the range. */
+export function RangePicker({ params, unset, along }: { params: Place['params']; unset?: string; along?: Params }) {
   const [asking, setAsking] = useState(false);
   const { since = unset ? '' : '15m', until } = params;
   const options: Options = [...(unset ? [['', unset] as const] : []), ...RANGES, ['ask', 'Absolute range…']];
@@ -60,7 +58,7 @@ export function RangePicker({ params, unset }: { params: Place['params']; unset?
         label="Time range"
         options={options}
         value={named ? since : rangeLabel(scopeOf(params))}
-        onChange={(value) => (value === 'ask' ? setAsking(true) : amend({ since: value, until: undefined }))}
+        onChange={(value) => (value === 'ask' ? setAsking(true) : amend({ ...along, since: value, until: undefined }))}
       />
       {asking && (
         <Dialog title="Absolute range" onClose={close}>
@@ -68,8 +66,8 @@ export function RangePicker({ params, unset }: { params: Place['params']; unset?
             action="Apply"
             onCancel={close}
             onSubmit={async ({ from = '', to = '' }) => {
-              if (!(Date.parse(from) < Date.parse(to))) throw new Error('the range must start before it ends');
-              amend(absolute(Date.parse(from), Date.parse(to)));
+              if (!(instantAt(from) < instantAt(to))) throw new Error('the range must start before it ends');
+              amend({ ...along, ...between(instantAt(from), instantAt(to)) });
               close();
             }}
           >
@@ -89,7 +87,7 @@ export function RangePicker({ params, unset }: { params: Place['params']; unset?
               required
               defaultValue={local(until, Date.now())}
             />
-            <p class="faint">Times are in {ZONE}.</p>
+            <p class="faint">Times are in {zoneName()}.</p>
           </Form>
         </Dialog>
       )}
@@ -107,6 +105,9 @@ interface BarProps extends ExplorerProps {
 
 export function ScopeBar({ params, source, known, fields, error, onAgain, children }: BarProps) {
   const { q = '' } = params;
+  const [text, setText] = useState(q);
+  useLayoutEffect(() => setText(q), [q]);
+  const along = { ...OF_THE_RANGE, q: text.trim() };
   // Completion is needed most after a filter that failed or found nothing.
   const offered = useRef<FieldSummary['fields']>([]);
   if (fields?.sampled) offered.current = fields.fields;
@@ -116,15 +117,17 @@ export function ScopeBar({ params, source, known, fields, error, onAgain, childr
         label="Source"
         options={known.sources.map(({ name }) => [name, name])}
         value={source}
-        onChange={(name) => amend({ source: name })}
+        onChange={(name) => amend({ ...along, source: name, columns: undefined })}
       />
       <FilterBox
         value={q}
+        text={text}
+        setText={setText}
         fields={offered.current}
         problem={error?.problem}
-        onSubmit={(text) => (text === q ? onAgain() : amend({ source, q: text }))}
+        onSubmit={(typed) => (typed === q ? onAgain() : amend({ source, q: typed }))}
       />
-      <RangePicker params={params} />
+      <RangePicker params={params} along={along} />
       {children}
     </div>
   );
@@ -159,7 +162,7 @@ export function NothingFound({ scope }: { scope: Scope }) {
     <Empty title="No events match">
       <p>{scope.q ? 'Try a looser filter.' : 'Nothing is stored for this range.'}</p>
       {(scope.since || scope.until) && (
-        <Button onClick={() => amend({ since: 'all', until: undefined })}>Search all time</Button>
+        <Button onClick={() => amend({ ...OF_THE_RANGE, since: 'all', until: undefined })}>Search all time</Button>
       )}
     </Empty>
   );

@@ -1,79 +1,56 @@
-import { useMemo, useState } from 'preact/hooks';
-import type { Events, FieldSummary, Histogram, Patterns, Scope } from '../../server/shapes.ts';
+import { useLayoutEffect, useState } from 'preact/hooks';
+import { narrowed } from '../../server/search/terms.ts';
+import type { Events, FieldSummary, Histogram, Patterns } from '../../server/shapes.ts';
 import { type Loading, sourcePath, useLoad } from '../api.ts';
-import { figure } from '../common/format.ts';
-import { Button, Copyable, Failure, Table, Tabs, Warnings } from '../common/parts.tsx';
+import { visible } from '../common/format.ts';
+import { Button, Copyable, type Options, Tabs, Warnings } from '../common/parts.tsx';
 import { amend } from '../place.ts';
+import { EventList } from './event-list.tsx';
+import { Export } from './export.tsx';
 import { FieldList } from './fields.tsx';
 import { HistogramPanel } from './histogram.tsx';
-import { ColumnHeads, EventRows, hasLevels, type RowProps } from './rows.tsx';
-import { type ExplorerProps, NothingFound, ScopeBar, SearchFailure, scopeOf } from './scope-bar.tsx';
-import { narrowed, patternTerms } from './terms.ts';
+import { PatternList } from './patterns.tsx';
+import { type ExplorerProps, NothingFound, OF_THE_RANGE, ScopeBar, SearchFailure, scopeOf } from './scope-bar.tsx';
 
-const PAGE = 100;
 const LIVE_ROWS_MS = 1000;
 const LIVE_SUMMARY_MS = 5000;
-
-type ListProps = RowProps & { source: string; scope: Scope; levels: boolean };
-
-/** A page of rows, and those after it once they are wanted. A page that was hurried and is short wants them at once. */
-function Pages({ page, short, scope, ...rows }: ListProps & { page: Events; short?: boolean }) {
-  const [wanted, setWanted] = useState<Events>();
-  const { next: after, events } = page;
-  const path = useMemo(() => after && sourcePath(rows.source, '/events', { ...scope, after }), [page]);
-  const { data, error, busy, reload } = useLoad<Events>(wanted === page || short ? path : undefined);
-  const following = path && !busy && data;
-  return (
-    <>
-      <EventRows events={events} {...rows} />
-      <Failure error={error} />
-      {following && <Pages page={following} scope={scope} {...rows} />}
-      {after && !following && (
-        <Button kind={busy ? 'more waiting' : 'more'} disabled={busy} onClick={error ? reload : () => setWanted(page)}>
-          Show older events
-        </Button>
-      )}
-    </>
-  );
-}
-
-function PatternList({ patterns, total, scope }: Patterns & { scope: Scope }) {
-  if (total === 0) return <NothingFound scope={scope} />;
-  return (
-    <Table columns={['#Events', '#Share', 'Pattern']}>
-      {patterns.map(({ pattern, count, example }) => (
-        <tr key={pattern}>
-          <td class="number">{figure(count)}</td>
-          <td class="number faint">{((100 * count) / total).toFixed(1)}%</td>
-          <td class="pattern">
-            <Button kind="bare" onClick={() => amend({ q: narrowed(scope.q, patternTerms(pattern)), tab: undefined })}>
-              {pattern}
-            </Button>
-            <div class="faint">{example}</div>
-          </td>
-        </tr>
-      ))}
-    </Table>
-  );
-}
+const TABS: Options = [
+  ['events', 'Events'],
+  ['patterns', 'Patterns'],
+];
+const NO_PATTERN = { pattern: undefined, like: undefined, among: undefined };
 
 export function SearchPage(props: ExplorerProps) {
   const { params, source } = props;
-  const { tab = 'events', live } = params;
+  const { tab = 'events', live, pattern, among } = params;
   const scope = scopeOf(params);
+  const search = { ...scope, pattern, among };
   const columns = params.columns?.split(',') ?? [];
   const [round, setRound] = useState(0);
+  // Live rows stand still while someone reads them: scrolled down, with one open, or with older ones below.
+  const [reading, setReading] = useState<{ within?: boolean; older?: boolean }>({});
+  const held = reading.within || reading.older;
 
-  const path = (route: string, more = {}) => sourcePath(source, `/${route}`, { ...scope, ...more });
+  const path = (route: string, more = {}) => sourcePath(source, `/${route}`, { ...search, ...more });
   const pace = (every: number) => ({ round, every: live ? every : undefined });
-  const events = useLoad<Events>(tab === 'events' ? path('events', { hurry: !live }) : undefined, pace(LIVE_ROWS_MS));
-  const patterns = useLoad<Patterns>(tab === 'events' ? undefined : path('patterns'), pace(LIVE_SUMMARY_MS));
+  const events = useLoad<Events>(tab === 'events' ? path('events', { hurry: true }) : undefined, {
+    ...(held ? { round } : pace(LIVE_ROWS_MS)),
+    again: path('events'),
+  });
+  const patterns = useLoad<Patterns>(
+    tab === 'events' ? undefined : sourcePath(source, '/patterns', scope),
+    pace(LIVE_SUMMARY_MS),
+  );
   const fields = useLoad<FieldSummary>(path('fields'), pace(LIVE_SUMMARY_MS));
   const histogram = useLoad<Histogram>(path('histogram'), pace(LIVE_SUMMARY_MS));
   const shown = tab === 'events' ? events : patterns;
-  const first = events.data;
-  const levels = hasLevels(first?.events ?? []);
   const loads: Loading<unknown>[] = [shown, fields, histogram];
+  const list = `${path(tab)} ${round}`;
+  useLayoutEffect(() => setReading({}), [list]);
+  const look = ({ currentTarget: box }: { currentTarget: HTMLElement }) => {
+    const within = box.scrollTop > 0 || !!box.querySelector('details[open]');
+    if (within !== !!reading.within) setReading({ ...reading, within });
+  };
   const narrowing = {
     columns,
     onTerm: (term: string) => amend({ source, q: narrowed(scope.q, term) }),
@@ -82,63 +59,71 @@ export function SearchPage(props: ExplorerProps) {
         columns: (columns.includes(name) ? columns.filter((each) => each !== name) : [...columns, name]).join(),
       }),
   };
+  const cancel = () => {
+    for (const load of loads) load.cancel();
+    amend({ live: undefined });
+  };
 
   return (
     <>
       <ScopeBar {...props} fields={fields.data} error={shown.error} onAgain={() => setRound(round + 1)}>
-        <Button kind="live" pressed={!!live} onClick={() => amend({ live: !live, until: undefined })}>
+        <Button
+          kind="live"
+          pressed={!!live}
+          onClick={() => amend(live ? { live: undefined } : { ...OF_THE_RANGE, live: true, until: undefined })}
+        >
           Live
         </Button>
       </ScopeBar>
       <div class="explorer">
-        <FieldList summary={fields.data} {...narrowing} />
         <section class="card results">
+          {pattern && (
+            <p class="chip">
+              <span class="faint">Only the pattern</span>
+              <code>{visible(params.like ?? pattern)}</code>
+              <Button kind="quiet" label="Show all patterns' events" onClick={() => amend(NO_PATTERN)}>
+                ✕
+              </Button>
+            </p>
+          )}
           {!shown.error && <HistogramPanel {...histogram} />}
           <div class="toolbar">
             <Tabs
-              options={[
-                ['events', 'Events'],
-                ['patterns', 'Patterns'],
-              ]}
+              options={TABS}
               value={tab}
-              onChange={(name) => amend({ tab: name === 'events' ? undefined : name })}
+              onChange={(name) => amend(name === 'events' ? { tab: undefined } : { ...NO_PATTERN, tab: name })}
             />
+            {live && held && tab === 'events' && (
+              <Button kind="quiet held" onClick={() => setRound(round + 1)}>
+                Held while you read. Show the newest
+              </Button>
+            )}
             {loads.some(({ busy }) => busy) && (
-              <Button kind="quiet waiting" onClick={() => loads.map(({ cancel }) => cancel())}>
+              <Button kind="quiet waiting" onClick={cancel}>
                 Cancel
               </Button>
             )}
             <span class="apart faint">Export</span>
-            {['csv', 'ndjson'].map((format) => (
-              <a
-                key={format}
-                class="button quiet"
-                download
-                href={`api/${sourcePath(source, '/export', { ...scope, format, columns: params.columns })}`}
-              >
-                {format.toUpperCase()}
-              </a>
-            ))}
+            <Export source={source} search={search} columns={params.columns} disabled={!!shown.error} />
           </div>
-          <div class="scroll" aria-busy={shown.busy}>
+          <div key={list} class="scroll" aria-busy={shown.busy} onScroll={look} onToggleCapture={look}>
             <SearchFailure error={shown.error} />
             <Warnings warnings={[...new Set([shown, histogram].flatMap(({ data }) => data?.warnings ?? []))]} />
-            {first?.events.length === 0 && <NothingFound scope={scope} />}
-            <ColumnHeads columns={first?.events.length ? columns : []} levels={levels} />
-            {first && (
-              <Pages
-                page={first}
-                short={first.events.length < PAGE}
-                levels={levels}
+            {events.data && (
+              <EventList
+                first={events.data}
                 source={source}
-                scope={scope}
+                search={search}
+                onOlder={() => setReading({ ...reading, older: true })}
                 {...narrowing}
               />
             )}
-            {patterns.data && <PatternList {...patterns.data} scope={scope} />}
+            {(events.data?.events.length === 0 || patterns.data?.total === 0) && <NothingFound scope={scope} />}
+            {!!patterns.data?.total && <PatternList {...patterns.data} />}
           </div>
           <Copyable prompt text={shown.data?.command} />
         </section>
+        <FieldList summary={fields.data} {...narrowing} />
       </div>
     </>
   );

@@ -1,10 +1,13 @@
-import { useState } from 'preact/hooks';
-import type { Intake, Source, Sources, User } from '../../server/shapes.ts';
-import { Share } from '../accounts/grants.tsx';
+import { useEffect, useState } from 'preact/hooks';
+import type { Source, Sources, User } from '../../server/shapes.ts';
+import { Share, useGrantees } from '../accounts/grants.tsx';
 import { api, sourcePath, useLoad } from '../api.ts';
-import { clock, counted, figure, size } from '../common/format.ts';
-import { Ask, Button, Empty, Failure, Head, Table } from '../common/parts.tsx';
-import { amend, link } from '../place.ts';
+import { counted, figure, listed, sentence, size } from '../common/format.ts';
+import { Ask } from '../common/forms.tsx';
+import { Button, Check, Empty, Failure, Head, Table } from '../common/parts.tsx';
+import { say } from '../common/toast.tsx';
+import { clock } from '../common/zone.ts';
+import { link, settle } from '../place.ts';
 import { SourceForm } from './source-form.tsx';
 
 const REFRESH_MS = 3000;
@@ -14,17 +17,25 @@ function lagOf({ lag, intake }: Source): string {
   return lag === 0 ? 'none' : intake?.kind === 'kafka' ? counted(lag, 'record') : size(lag);
 }
 
-function Origin({ source: { name, intake, notes } }: { source: Source }) {
-  const { from = 'written from outside the server', where, retain } = intake ?? {};
+function Origin({ source: { name, intake, state, problem, notes } }: { source: Source }) {
+  const unread = state === 'removed' ? 'no longer read; its events are kept' : 'written from outside the server';
+  const { from = unread, where, retain, masks = [] } = intake ?? {};
+  const about = [
+    from,
+    where && `only ${where}`,
+    masks.length > 0 && `masks ${listed(masks)}`,
+    retain && `kept for ${retain}`,
+  ];
   return (
     <td class="origin">
       <a href={link('search', { source: name })}>{name}</a>
-      <div class="faint">
-        {[from, where && `only ${where}`, retain && `kept for ${retain}`].filter(Boolean).join(' · ')}
-      </div>
+      <div class="faint">{about.filter(Boolean).join(' · ')}</div>
+      {problem && <div class="problem">{sentence(problem)}</div>}
       {notes.length > 0 && (
         <details>
-          <summary>{notes[0]!.text}</summary>
+          <summary class="faint">
+            {counted(notes.length, 'message')}, the last at {clock(notes[0]!.time)}
+          </summary>
           {notes.map(({ time, text }) => (
             <p key={text}>
               <span class="faint">{clock(time)}</span> {text}
@@ -36,19 +47,79 @@ function Origin({ source: { name, intake, notes } }: { source: Source }) {
   );
 }
 
+/** What removing a source costs. */
+function Loss({ source: { name, intake, state } }: { source: Source }) {
+  const { data, error } = useLoad<{ events: number }>(sourcePath(name, '/expiring'));
+  const grantees = useGrantees(name);
+  const events = `Delete its ${data ? counted(data.events, 'event') : 'events'}, which cannot be brought back`;
+  return (
+    <>
+      {intake && <p>Nothing more is read from {intake.from}. To stop for a while, pause it instead.</p>}
+      {state === 'external' && <p>If something still writes to it, it will appear again.</p>}
+      {grantees.length > 0 && <p>The rights of {listed(grantees)} on it end.</p>}
+      <Failure error={error} />
+      <Check name="events" required={!intake}>
+        {events}
+      </Check>
+    </>
+  );
+}
+
+function Actions({ source, user, onEdit, onChange }: { source: Source; user: User; onEdit(): void; onChange(): void }) {
+  const { name, intake, right, revision } = source;
+  const pause = () => {
+    const { name: _, kind, ...reading } = intake!;
+    api('PUT', sourcePath(name, '/reading', { revision }), { ...reading, paused: !reading.paused })
+      .catch(say)
+      .then(onChange);
+  };
+  const removal = intake ? 'Remove' : 'Delete';
+  return (
+    <td class="number">
+      {user.admin && <Share look="quiet" kind="source" target={name} title={name} />}
+      {intake && right === 'edit' && (
+        <Button kind="quiet" onClick={onEdit}>
+          Change
+        </Button>
+      )}
+      {intake && user.admin && (
+        <Button kind="quiet" onClick={pause}>
+          {intake.paused ? 'Resume' : 'Pause'}
+        </Button>
+      )}
+      {user.admin && (
+        <Ask
+          kind="quiet"
+          button={removal}
+          title={`${removal} ${name}?`}
+          action={removal}
+          danger
+          onSubmit={({ events }) => api('DELETE', sourcePath(name, '', { events: !!events })).then(onChange)}
+        >
+          <Loss source={source} />
+        </Ask>
+      )}
+    </td>
+  );
+}
+
 export function SourcesPage({ user, adding }: { user: User; adding: boolean }) {
   const { data, error, reload } = useLoad<Sources>('sources?detail=true', { every: REFRESH_MS });
-  const [editing, setEditing] = useState<Intake>();
+  const [form, setForm] = useState<{ saved?: Source; known: Sources }>();
+  useEffect(() => {
+    if (!adding || !data) return;
+    if (user.admin) setForm({ known: data });
+    settle({ add: undefined });
+  }, [adding, data]);
   const close = () => {
-    setEditing(undefined);
-    amend({ add: undefined });
+    setForm(undefined);
     reload();
   };
   return (
     <div class="page">
       <Head title="Sources">
         {user.admin && (
-          <Button kind="primary" onClick={() => amend({ add: true })}>
+          <Button kind="primary" disabled={!data} onClick={() => setForm({ known: data! })}>
             Add a source
           </Button>
         )}
@@ -60,47 +131,40 @@ export function SourcesPage({ user, adding }: { user: User; adding: boolean }) {
             <Empty title="No sources yet">
               <p>
                 {user.admin
-                  ? 'Add files or a Kafka topic, or pipe events into logkit to-store.'
+                  ? 'Add files, a Kafka topic, syslog or HTTP, or pipe events into logkit to-store.'
                   : 'Ask an admin to let you see one.'}
               </p>
             </Empty>
           ) : (
             <Table columns={['Source', 'State', '#Events', '#Size', '#Lag', 'Newest event', '']}>
               {data.sources.map((source) => {
-                const { name, state, events, bytes, newest, intake, right } = source;
+                const { name, state, events, bytes, newest } = source;
                 return (
                   <tr key={name}>
                     <Origin source={source} />
                     <td class="whole state" data-state={state}>
                       {state}
                     </td>
-                    <td class="number">{events !== undefined && figure(events)}</td>
-                    <td class="number">{bytes !== undefined && size(bytes)}</td>
-                    <td class="number">{lagOf(source)}</td>
-                    <td class="whole">{newest !== undefined && clock(newest)}</td>
-                    <td class="number">
-                      {user.admin && <Share look="quiet" kind="source" target={name} title={name} />}
-                      {intake && right === 'edit' && (
-                        <Button kind="quiet" onClick={() => setEditing(intake)}>
-                          Change
-                        </Button>
-                      )}
-                      {intake && user.admin && (
-                        <Ask
-                          kind="quiet"
-                          button="Remove"
-                          title={`Stop reading ${name}?`}
-                          action="Remove"
-                          danger
-                          onSubmit={() => api('DELETE', sourcePath(name, '')).then(reload)}
-                        >
-                          <p>
-                            Nothing more is read from {intake.from}. The events that are stored stay, and can be
-                            searched.
-                          </p>
-                        </Ask>
+                    <td class="number" data-label="Events">
+                      {events !== undefined && (
+                        <a href={link('search', { source: name, since: 'all' })}>{figure(events)}</a>
                       )}
                     </td>
+                    <td class="number" data-label="Size">
+                      {bytes !== undefined && size(bytes)}
+                    </td>
+                    <td class="number" data-label="Lag">
+                      {lagOf(source) || undefined}
+                    </td>
+                    <td class="whole" data-label="Newest">
+                      {newest !== undefined && clock(newest)}
+                    </td>
+                    <Actions
+                      source={source}
+                      user={user}
+                      onEdit={() => setForm({ saved: source, known: data })}
+                      onChange={reload}
+                    />
                   </tr>
                 );
               })}
@@ -108,9 +172,7 @@ export function SourcesPage({ user, adding }: { user: User; adding: boolean }) {
           )}
         </section>
       )}
-      {(editing || (adding && user.admin)) && (
-        <SourceForm saved={editing} allowedPaths={data?.allowedPaths ?? []} onClose={close} />
-      )}
+      {form && <SourceForm saved={form.saved} known={data ?? form.known} admin={user.admin} onClose={close} />}
     </div>
   );
 }

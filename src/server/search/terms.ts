@@ -1,14 +1,17 @@
-// Writing pieces of the filter language.
+// Writing pieces of the filter language. The page uses this too.
 
 const quoted = (text: string) => `"${text.replaceAll('"', '\\"')}"`;
 
-export const spelled = (value: string): string => (/^[\w./:@+-]+$/.test(value) ? value : quoted(value));
+/** Bare, `1.10` would be a number and `5s` a duration, and either would equal other texts too. */
+export const spelled = (value: string): string =>
+  /^(?:[a-z_/][\w./@+-]*|0|-?[1-9]\d*)$/i.test(value) ? value : quoted(value);
 
 export const spelledField = (name: string): string => (/^[^\s()=<>~!"']+$/.test(name) ? name : quoted(name));
 
 /** The filter, with one more condition that must hold. */
 export function narrowed(filter: string | undefined, term: string): string {
   if (!filter?.trim()) return term;
+  if (!term) return filter.trim();
   return /\bor\b|\|\|/i.test(filter) ? `(${filter.trim()}) ${term}` : `${filter.trim()} ${term}`;
 }
 
@@ -20,8 +23,8 @@ export function equality(name: string, value: string, wanted: boolean): string {
   return `${field}~'^${value.replace(/[\\^$.*+?()[\]{}|'\r\n]/g, code)}$'`;
 }
 
-/** The words of a mined pattern, as terms that its events all match. */
-export function patternTerms(pattern: string): string {
-  const pieces = pattern.split(/<[^<>\s]*>|\s+/).filter((piece) => /\p{L}{2}/u.test(piece) && !piece.includes('\\'));
-  return [...new Set(pieces)].slice(0, 8).map(quoted).join(' ');
-}
+/** The opposite of one term. */
+export const negated = (term: string): string =>
+  term.startsWith('not ')
+    ? term.slice(4)
+    : term.replace(/^(?:([^\s"=~]+)(?=[=~]))?/, (name) => (name ? `${name}!` : 'not '));
