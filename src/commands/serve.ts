@@ -1,35 +1,32 @@
 import { Trouble } from '../base/errors.ts';
 import { parseDuration, within } from '../base/units.ts';
 import { defineCommand, list, nonEmpty, repeated, value } from '../cli/declaration.ts';
-import { kafkaFlags } from '../cli/flags/common.ts';
+import { kafkaFlags } from '../cli/flags/kafka.ts';
 import { kafkaSettings } from '../connectors/kafka/settings.ts';
+import { parseAddress } from '../connectors/listening/address.ts';
 import { dataFolder } from '../server/data.ts';
 import { dataFlags } from '../server/flags.ts';
 import { defaultStore } from '../store/open.ts';
 
-function parseListen(text: string): { host: string; port: number } {
-  const [, v6, host, port] = /^(?:(?:\[([\da-f:]+)\]|([\w.-]+)):)?(\d{1,5})$/i.exec(text) ?? [];
-  if (!port || Number(port) > 65_535) throw new Trouble('expected HOST:PORT, or a port');
-  return { host: v6 ?? host ?? '127.0.0.1', port: Number(port) };
-}
-
 export default defineCommand({
   name: 'serve',
   kind: 'operation',
-  summary: 'search, reports and dashboards in the browser',
+  summary: 'search, reports, dashboards and alerts in the browser',
   description: `
 Serves a page and a JSON API on a store. There is no default password: while there is no admin, each start prints a
 link that makes one. Admins add users, say which sources and dashboards each may view or edit, and add sources, which
 the server then reads into the store. Whatever to-store writes there is a source too.
 
 Files are read only under the folders given by --allow-path, with links resolved. Topics are read from --brokers; the
---tls and --sasl flags are for them. The API is described at /api/openapi.json, and /api/health needs no login.`,
+--tls and --sasl flags are for them. A syslog or HTTP source listens on this machine only, unless --allow-listen
+names another address. The API is described at /api/openapi.json, and /api/health needs no login.`,
   flags: {
     ...dataFlags,
-    listen: value('HOST:PORT', 'where to listen; a port alone is on 127.0.0.1', parseListen, {
+    listen: value('HOST:PORT', 'where to listen; a port alone is on 127.0.0.1', parseAddress, {
       default: '127.0.0.1:8080',
     }),
     allowPath: repeated('DIR', 'let admins add sources from the files under this folder', nonEmpty),
+    allowListen: repeated('HOST', 'let admins add syslog and HTTP sources on this address, such as 0.0.0.0', nonEmpty),
     httpsCert: value('FILE', 'serve HTTPS with this PEM certificate', nonEmpty),
     httpsKey: value('FILE', 'the PEM key of --https-cert', nonEmpty),
     trustProxy: list('ADDRESS,...', 'believe the X-Forwarded headers from these addresses or networks', nonEmpty),
@@ -52,7 +49,8 @@ Searches run in child processes of lower priority, and end at --deadline or when
 wait for a turn. An address gets 10 tries a minute at logging in under a name. docs/serve.md has all the limits.`,
     Delivery: `
 A source's position is saved once its events are in the store, so a restart, even after kill -9, loses none. A change
-to users, sources or dashboards is on disk before it is answered.`,
+to users, sources, dashboards or alerts is on disk before it is answered. An alert's webhook is called at least once
+for each change, in order.`,
   },
   async run({ flags, report }, stop) {
     const {
@@ -66,11 +64,14 @@ to users, sources or dashboards is on disk before it is answered.`,
     } = flags;
     if (!cert !== !key) throw new Trouble('--https-cert and --https-key go together');
     const tls = cert && key ? { cert, key } : undefined;
+    // Each process makes its own settings, so a fault in them is looked for now.
+    kafkaSettings(flags);
     const places = {
       store,
       data: dataFolder(store, flags.data),
       allowedPaths: flags.allowPath,
-      kafka: kafkaSettings(flags),
+      allowedHosts: flags.allowListen,
+      kafka: flags,
     };
     const { serve } = await import('../server/serve.ts');
     await serve({ ...places, listen, tls, trustProxy, deadline, sessionLength }, report, stop);

@@ -13,6 +13,7 @@ import { KiB } from '../base/units.ts';
 import { guardRoutes, SESSION_COOKIE } from './accounts/access.ts';
 import { accountRoutes } from './accounts/account-routes.ts';
 import { userRoutes } from './accounts/user-routes.ts';
+import { alertRoutes } from './alerts/routes.ts';
 import { type App, type Context, route } from './context.ts';
 import { dashboardRoutes } from './dashboards/routes.ts';
 import { problemOf, Refusal } from './refusal.ts';
@@ -104,7 +105,7 @@ export async function buildApp(context: Context): Promise<App> {
       }));
       const Document = Type.Object({}, { additionalProperties: true });
       api.get('/openapi.json', route('anyone', 'This document', Document), () => app.swagger());
-      for (const routes of [accountRoutes, userRoutes, sourceRoutes, searchRoutes, dashboardRoutes])
+      for (const routes of [accountRoutes, userRoutes, sourceRoutes, searchRoutes, dashboardRoutes, alertRoutes])
         routes(api, context);
     },
     { prefix: '/api' },

@@ -4,6 +4,7 @@ import { type TSchema, Type } from '@sinclair/typebox';
 import type { FastifyBaseLogger, FastifyInstance } from 'fastify';
 import type { Report } from '../base/report.ts';
 import type { Access } from './accounts/access.ts';
+import type { RunningAlerts } from './alerts/running-alerts.ts';
 import type { DataFile } from './data.ts';
 import type { Settings } from './settings.ts';
 import { Problem } from './shapes.ts';
@@ -18,6 +19,7 @@ export interface Context {
   file: DataFile;
   workers: Workers;
   intakes: RunningSources;
+  alerts: RunningAlerts;
   report: Report;
   /** The secret of the set-up link. It is good only while there is no admin. */
   setupToken: string;

@@ -6,7 +6,7 @@ import { lock } from '../base/disk/lock.ts';
 import { errorCode } from '../base/errors.ts';
 import { statePath } from '../base/paths.ts';
 import { Refusal } from './refusal.ts';
-import type { Heading, Intake, ReportSpec, Token, User } from './shapes.ts';
+import type { AlertSpec, Heading, Intake, ReportSpec, Token, User } from './shapes.ts';
 
 const FORMAT = 'logkit serve';
 const VERSION = 2;
@@ -24,6 +24,8 @@ export interface SavedIntake extends Intake {
   id: string;
   /** It is no longer read. Its positions are kept as long as its events are, so that it can go on where it stopped. */
   removed?: true;
+  /** What the senders of an HTTP source must give. */
+  token?: string | undefined;
 }
 
 export interface SavedDashboard extends Heading {
@@ -33,10 +35,19 @@ export interface SavedDashboard extends Heading {
   reports: { id: string; report: ReportSpec }[];
 }
 
+export interface SavedAlert {
+  id: string;
+  source: string;
+  creator: string;
+  spec: AlertSpec;
+  webhook?: string | undefined;
+}
+
 export interface Data {
   users: Account[];
   sources: SavedIntake[];
   dashboards: SavedDashboard[];
+  alerts: SavedAlert[];
 }
 
 export const isRemote = (store: string): boolean => /^\w+:\/\//.test(store);
@@ -47,7 +58,7 @@ export function dataFolder(store: string, given: string | undefined): string {
   return isRemote(store) ? statePath('serve', store.replace(/\/$/, '').replace(/\W+/g, '-')) : resolve(store, '.serve');
 }
 
-/** Users, sources and dashboards, in one file that the server and `logkit users` can change side by side. */
+/** Users, sources, dashboards and alerts, in one file that the server and `logkit users` can change side by side. */
 export class DataFile {
   readonly path: string;
   private cached: { stamp: string; data: Data } | undefined;
@@ -104,13 +115,15 @@ export class DataFile {
     try {
       saved = JSON.parse(readFileSync(this.path, 'utf8'));
     } catch (error) {
-      if (errorCode(error) === 'ENOENT') return { users: [], sources: [], dashboards: [] };
+      if (errorCode(error) === 'ENOENT') return { users: [], sources: [], dashboards: [], alerts: [] };
       if (!(error instanceof SyntaxError)) throw error;
     }
     if (saved?.format === FORMAT && saved.version > VERSION)
       throw new Refusal(500, `${this.path} was written by a newer logkit. Upgrade, or give another --data.`);
-    if (saved?.format !== FORMAT || ![saved.users, saved.sources, saved.dashboards].every(Array.isArray))
+    // Version 1 had no alerts, and is otherwise the same.
+    if (saved?.version === 1) saved.alerts = [];
+    if (saved?.format !== FORMAT || ![saved.users, saved.sources, saved.dashboards, saved.alerts].every(Array.isArray))
       throw new Refusal(500, `${this.path} is damaged. Restore it from a backup, or remove it to start with no users.`);
-    return { users: saved.users, sources: saved.sources, dashboards: saved.dashboards };
+    return { users: saved.users, sources: saved.sources, dashboards: saved.dashboards, alerts: saved.alerts };
   }
 }

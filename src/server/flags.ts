@@ -6,7 +6,7 @@ export const dataFlags = {
   ...storeFlags,
   data: value(
     'DIR',
-    'where users, sources and dashboards are kept (default: .serve in the store; for HBase, under $XDG_STATE_HOME)',
+    'where users, sources, dashboards and alerts are kept (default: .serve in the store; for HBase, under $XDG_STATE_HOME)',
     nonEmpty,
     { env: 'LOGKIT_DATA' },
   ),

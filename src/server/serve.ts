@@ -8,6 +8,7 @@ import { reason, Trouble } from '../base/errors.ts';
 import type { Report } from '../base/report.ts';
 import { needsSetup } from './accounts/account-routes.ts';
 import { newSecret } from './accounts/secrets.ts';
+import { RunningAlerts } from './alerts/running-alerts.ts';
 import { buildApp } from './app.ts';
 import { DataFile, isRemote } from './data.ts';
 import type { Settings } from './settings.ts';
@@ -41,8 +42,9 @@ export async function serve({ listen, ...options }: ServeOptions, report: Report
   const fresh = needsSetup(file.now);
   const workers = startWorkers(settings);
   const intakes = new RunningSources(file, workers.intake, report);
+  const alerts = new RunningAlerts(file, settings, workers.alerts, report);
   const setupToken = newSecret();
-  const app = await buildApp({ settings, file, workers, intakes, report, setupToken });
+  const app = await buildApp({ settings, file, workers, intakes, alerts, report, setupToken });
   try {
     await app.listen(listen).catch((error) => {
       throw new Trouble(`cannot listen on ${listen.host}:${listen.port}: ${reason(error)}. Try another --listen.`);
@@ -54,7 +56,7 @@ export async function serve({ listen, ...options }: ServeOptions, report: Report
       report.warn('passwords and logs will cross the network in the clear. Give --https-cert and --https-key.');
     report.warn(`listening on ${url}`);
     if (fresh) report.warn(`to make the first admin, open ${url}#/setup?token=${setupToken}`);
-    await intakes.adjust();
+    await Promise.all([intakes.adjust(), alerts.adjust()]);
     // The first search then finds its processes ready, and a store that cannot be read is told of now.
     for (const worker of [workers.first, workers.sample, workers.whole]) {
       worker.run('warmUp', undefined, { signal: stop }).catch((error) => {
@@ -63,7 +65,7 @@ export async function serve({ listen, ...options }: ServeOptions, report: Report
     }
     if (!stop.aborted) await once(stop, 'abort');
   } finally {
-    await Promise.all([app.close(), intakes.close()]);
+    await Promise.all([app.close(), intakes.close(), alerts.close()]);
     for (const worker of Object.values(workers)) worker.close();
   }
 }

@@ -1,4 +1,4 @@
-import type { KafkaSettings } from '../connectors/kafka/settings.ts';
+import type { ConnectionChoices } from '../connectors/kafka/settings.ts';
 import type { AllowedFolders } from '../input/finding/allowed-folders.ts';
 
 /** How the server was started. Lengths of time are in milliseconds. */
@@ -9,7 +9,9 @@ export interface Settings {
   /** The folders given by `--allow-path`, as they were typed but absolute. */
   allowedPaths: string[];
   allowed: AllowedFolders;
-  kafka: KafkaSettings;
+  /** The hosts given by `--allow-listen`. */
+  allowedHosts: string[];
+  kafka: ConnectionChoices;
   tls: { cert: string; key: string } | undefined;
   trustProxy: string[];
   deadline: number;

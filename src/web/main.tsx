@@ -4,6 +4,8 @@ import type { Session, Sources, User } from '../server/shapes.ts';
 import { AccountPage } from './accounts/account.tsx';
 import { Login } from './accounts/login.tsx';
 import { UsersPage } from './accounts/users.tsx';
+import { AlertPage } from './alerts/alert.tsx';
+import { AlertsPage } from './alerts/alerts.tsx';
 import { type ApiError, api, LOGGED_OUT, useLoad } from './api.ts';
 import { sentence } from './common/format.ts';
 import { Button, Empty, Failure, Select } from './common/parts.tsx';
@@ -54,6 +56,7 @@ function Page({ place, user, onSession }: PageProps) {
   if (page === 'search' || page === 'reports') return <Explorer place={place} user={user} />;
   if (page === 'dashboards')
     return id ? <DashboardPage key={id} id={id} user={user} params={params} /> : <DashboardsPage />;
+  if (page === 'alerts') return id ? <AlertPage key={id} id={id} user={user} /> : <AlertsPage />;
   if (page === 'sources') return <SourcesPage user={user} adding={params.add !== undefined} />;
   if (page === 'users' && user.admin) return <UsersPage me={user} onSession={onSession} />;
   if (page === 'setup')
@@ -72,7 +75,7 @@ function Page({ place, user, onSession }: PageProps) {
 
 function Navigation({ place, user, onSession }: PageProps) {
   const { source, q, since, until } = place.params;
-  const pages = ['search', 'reports', 'dashboards', 'sources', ...(user.admin ? ['users'] : [])];
+  const pages = ['search', 'reports', 'dashboards', 'alerts', 'sources', ...(user.admin ? ['users'] : [])];
   const current = (page: string) => (page === place.page ? 'page' : undefined);
   const zones = useMemo(() => zoneNames().map((name) => [name, name] as const), []);
   const logOut = () =>

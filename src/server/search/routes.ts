@@ -11,6 +11,7 @@ import {
   Answer,
   Chart,
   Events,
+  Explanation,
   FieldSummary,
   Histogram,
   Instant,
@@ -24,6 +25,7 @@ import {
 import type { OfSource } from '../workers/job.ts';
 import type { InputOf, TaskName, WorkerPool } from '../workers/pool.ts';
 import { lifeOf } from '../workers/workers.ts';
+import { bothSides } from './explain.ts';
 import { amongOf, readQuestion, readScope } from './question.ts';
 
 const EXPORT_DEADLINE = DURATION_UNITS.h;
@@ -109,6 +111,26 @@ export function searchRoutes(app: App, { workers, settings, report }: Context): 
     (request, reply) => {
       readQuestion(request.query);
       return ask(workers.whole, 'chart', checked(request), reply);
+    },
+  );
+
+  const explained = strict({
+    ...Search.properties,
+    around: Type.Optional(
+      Type.String({ pattern: '^[^/]{1,50}/[^/]{1,50}$', description: 'SINCE/UNTIL of a wider range' }),
+    ),
+  });
+  app.get(
+    '/sources/:source/explain',
+    route(
+      'source:view',
+      'What sets the matches apart from those around them, or else from the rest of the range',
+      Explanation,
+      { params, querystring: explained },
+    ),
+    (request, reply) => {
+      readScope(bothSides(request.query));
+      return ask(workers.whole, 'explain', checked(request), reply);
     },
   );
 

@@ -72,3 +72,21 @@ export const Patterns = Type.Object({
   warnings: Warnings,
 });
 export type Patterns = Static<typeof Patterns>;
+
+export const Explanation = Type.Object({
+  matching: Type.Integer({ description: 'how many events are explained' }),
+  rest: Type.Integer({ description: 'how many they are compared with' }),
+  findings: Type.Array(
+    Type.Object({
+      field: Type.String(),
+      value: Type.Optional(Type.String({ description: 'absent for events that lack the field' })),
+      share: Type.Number(),
+      baseline_share: Type.Number(),
+      count: Type.Integer({ description: 'how many of the explained events the filter finds' }),
+      filter: Type.String(),
+    }),
+  ),
+  command: Command,
+  warnings: Warnings,
+});
+export type Explanation = Static<typeof Explanation>;

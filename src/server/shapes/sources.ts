@@ -11,7 +11,7 @@ export const Treatment = strict({
 export type Treatment = Static<typeof Treatment>;
 /** How a source is read, which only an admin may change. Each is the flag of that name of a command. */
 export const Reading = strict({
-  from: Type.String({ minLength: 1, maxLength: 4096, description: 'an absolute glob, or a topic' }),
+  from: Type.String({ minLength: 1, maxLength: 4096, description: 'an absolute glob, a topic, or where to listen' }),
   exclude: optional(4096, 'a glob of files to leave out'),
   encoding: optional(40, 'of the files, such as gbk'),
   zone: optional(60, "the zone of times that name none; by default the server's"),
@@ -29,7 +29,11 @@ export const Reading = strict({
   ...Treatment.properties,
 });
 export type Reading = Static<typeof Reading>;
-export const Intake = strict({ name: text(100, 'the source'), kind: among(['files', 'kafka']), ...Reading.properties });
+export const Intake = strict({
+  name: text(100, 'the source'),
+  kind: among(['files', 'kafka', 'syslog', 'http']),
+  ...Reading.properties,
+});
 export type Intake = Static<typeof Intake>;
 
 export const Source = Type.Object({
@@ -37,6 +41,7 @@ export const Source = Type.Object({
   right: Right,
   intake: Type.Optional(Intake),
   revision: Type.Optional(Revision),
+  token: Type.Optional(Type.String({ description: 'what the senders of an HTTP source give; only for admins' })),
   events: Type.Optional(Type.Number()),
   bytes: Type.Optional(Type.Number()),
   newest: Type.Optional(Instant),

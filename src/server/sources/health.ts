@@ -24,6 +24,7 @@ async function ofFiles(saved: SavedIntake, { settings, report }: Job): Promise<H
 async function healthOf(saved: SavedIntake, job: Job): Promise<Health> {
   try {
     if (saved.kind === 'files') return await ofFiles(saved, job);
+    if (saved.kind !== 'kafka') return {};
     return { lag: await (await import('./topics.ts')).topicLag(job.settings.kafka, saved.from, groupOf(saved)) };
   } catch (error) {
     return { state: 'failing', problem: `cannot read ${saved.from}: ${reason(error)}` };

@@ -1,4 +1,4 @@
-// Reading a source's files or topic into the store, and trying that out.
+// Reading a source's files, topic or port into the store, and trying that out.
 import { reason } from '../../base/errors.ts';
 import { Zone } from '../../base/zone.ts';
 import { openTail, TAIL_DEFAULTS } from '../../connectors/files/follow/tail.ts';
@@ -25,14 +25,12 @@ async function readerOf(intake: Intake, saved: SavedIntake | undefined, job: Job
   const { settings, report } = job;
   const { kind, from, exclude } = intake;
   const once = !saved;
+  if (kind === 'syslog' || kind === 'http') return (await import('./listeners.ts')).listenerOf(saved ?? intake, job);
   const skips = saved?.newOnly;
   if (kind === 'kafka') {
     const { topicReader } = await import('./topics.ts');
     const group = saved && groupOf(saved);
-    return topicReader(
-      { settings: settings.kafka, topics: [from], group, once, from: skips ? 'end' : 'beginning' },
-      report,
-    );
+    return topicReader(settings.kafka, { topics: [from], group, once, from: skips ? 'end' : 'beginning' }, report);
   }
   const excludes = exclude?.trim() ? [exclude.trim()] : [];
   const wanted = { folder: '/', globs: [from], regexes: [], excludes, allowed: settings.allowed };

@@ -2,7 +2,7 @@ import { rm } from 'node:fs/promises';
 import { Type } from '@sinclair/typebox';
 import type { FastifyReply } from 'fastify';
 import { sourceName } from '../../store/store.ts';
-import { newId } from '../accounts/secrets.ts';
+import { newId, newSecret } from '../accounts/secrets.ts';
 import { endGrants, rightOf } from '../accounts/users.ts';
 import { type App, type Context, Done, route } from '../context.ts';
 import { type Data, isRemote, type SavedIntake } from '../data.ts';
@@ -25,11 +25,11 @@ function intakeNamed({ sources }: Data, name: string, revision?: string): SavedI
   return found;
 }
 
-export function sourceRoutes(app: App, { file, workers, intakes, settings }: Context): void {
+export function sourceRoutes(app: App, { file, workers, intakes, alerts, settings }: Context): void {
   const asking = (reply: FastifyReply) => ({ signal: lifeOf(reply, settings.deadline) });
   const change = async <Result>(edit: (data: Data) => Result) => {
     const result = await file.change(edit);
-    await intakes.adjust();
+    await Promise.all([intakes.adjust(), alerts.adjust()]);
     return result;
   };
   /** Ends a removed source's identity, with its positions. */
@@ -66,7 +66,8 @@ export function sourceRoutes(app: App, { file, workers, intakes, settings }: Con
       const sources = [...names].sort().map((name): Source => {
         const { events, bytes, last } = stored.find((source) => source.name === name) ?? {};
         const at = saved.findIndex((source) => source.name === name);
-        return { name, right: rightTo(name)!, events, bytes, newest: last, ...statusOf(saved[at], healths[at]) };
+        const token = user.admin && !saved[at]?.removed ? saved[at]?.token : undefined;
+        return { name, token, right: rightTo(name)!, events, bytes, newest: last, ...statusOf(saved[at], healths[at]) };
       });
       const allowedPaths = user.admin ? settings.allowedPaths : [];
       return { sources, allowedPaths, storedWindows: isRemote(settings.store), choices: CHOICES };
@@ -111,8 +112,12 @@ export function sourceRoutes(app: App, { file, workers, intakes, settings }: Con
           MAX_SOURCES,
           'sources that the server reads',
         );
+        const token = body.kind === 'http' ? (earlier?.token ?? newSecret()) : undefined;
         if (query.endRights) endGrants(data, 'source', name);
-        data.sources = [...data.sources.filter((other) => other !== earlier), { id: earlier?.id ?? newId(), ...body }];
+        data.sources = [
+          ...data.sources.filter((other) => other !== earlier),
+          { id: earlier?.id ?? newId(), token, ...body },
+        ];
         return body;
       });
     },
@@ -143,7 +148,7 @@ export function sourceRoutes(app: App, { file, workers, intakes, settings }: Con
     ({ params, query, body }) =>
       change((data) => {
         const earlier = intakeNamed(data, params.source, query.revision);
-        const intake = { id: earlier.id, name: earlier.name, kind: earlier.kind, ...body };
+        const intake = { id: earlier.id, token: earlier.token, name: earlier.name, kind: earlier.kind, ...body };
         if (!intake.paused || intake.from !== earlier.from) checkIntake(intake, settings);
         readSettings(intake);
         data.sources[data.sources.indexOf(earlier)] = intake;
@@ -170,7 +175,7 @@ export function sourceRoutes(app: App, { file, workers, intakes, settings }: Con
 
   app.delete(
     '/sources/:source',
-    route('admin', 'Stop reading a source, and end the rights on it', Done, {
+    route('admin', 'Stop reading a source, and end its rights and alerts', Done, {
       params,
       querystring: strict({ events: option('delete its events too') }),
     }),
@@ -180,6 +185,7 @@ export function sourceRoutes(app: App, { file, workers, intakes, settings }: Con
         const intake = query.events ? data.sources.find(({ name }) => name === source) : intakeNamed(data, source);
         if (intake) intake.removed = true;
         endGrants(data, 'source', source);
+        data.alerts = data.alerts.filter((alert) => alert.source !== source);
       });
       if (!query.events) return {};
       await workers.first.run('drop', { source }, asking(reply));

@@ -9,6 +9,8 @@ import { Zone } from '../../base/zone.ts';
 import { oneOf } from '../../cli/declaration.ts';
 import { parseEncoding } from '../../connectors/files/line-cutter.ts';
 import { isTopicName, TOPIC_RULE } from '../../connectors/kafka/settings.ts';
+import { type Address, parseAddress } from '../../connectors/listening/address.ts';
+import { type Endpoint, parseEndpoint } from '../../connectors/syslog/endpoint.ts';
 import { isUnder, leadsOut } from '../../input/finding/allowed-folders.ts';
 import { parseFilter } from '../../language/filter/syntax.ts';
 import { ROLES } from '../../reading/events/rules.ts';
@@ -77,9 +79,27 @@ function checkGlob(glob: string, { allowedPaths, allowed }: Settings): void {
     throw new Refusal(403, `${glob} leads outside what --allow-path allows: ${allowedPaths.join(', ')}`);
 }
 
+export const addressOf = ({ from }: Reading): Address => parseAddress(from.trim());
+export const endpointsOf = ({ from }: Reading): Endpoint[] =>
+  from
+    .trim()
+    .split(/[\s,]+/)
+    .map(parseEndpoint);
+
+function checkListener(intake: Intake, { allowedHosts, tls }: Settings): void {
+  const addresses: (Address & Partial<Endpoint>)[] = intake.kind === 'http' ? [addressOf(intake)] : endpointsOf(intake);
+  for (const { host, port, protocol } of addresses) {
+    if (port === 0) throw new Trouble('give the port that senders will use');
+    if (!['127.0.0.1', '::1', ...allowedHosts].includes(host))
+      throw new Refusal(403, `to listen on ${host}, start the server with --allow-listen ${host}`);
+    if (protocol === 'tls' && !tls) throw new Trouble('for tls://, start the server with --https-cert and --https-key');
+  }
+}
+
 export function checkIntake(intake: Intake, settings: Settings): void {
   sourceName(intake.name);
   readSettings(intake);
   if (intake.kind === 'files') checkGlob(intake.from, settings);
+  else if (intake.kind !== 'kafka') checkListener(intake, settings);
   else if (!isTopicName(intake.from)) throw new Trouble(TOPIC_RULE);
 }

@@ -1,7 +1,9 @@
+import { judge } from '../alerts/judge.ts';
 import { chart } from '../reports/chart.ts';
 import { histogram } from '../reports/histogram.ts';
 import { patterns, stats } from '../reports/summaries.ts';
 import { events, fields, neighbours, warmUp } from '../search/events.ts';
+import { explain } from '../search/explain.ts';
 import { download } from '../search/export.ts';
 import { sources } from '../sources/health.ts';
 import { intake, preview } from '../sources/pipeline.ts';
@@ -20,6 +22,8 @@ export const TASKS = {
   patterns,
   stats,
   chart,
+  explain,
+  judge,
   drop,
   expiring,
   warmUp,

@@ -20,6 +20,7 @@ export function startWorkers(settings: Settings) {
     first: new WorkerPool({ processes, tasks: 6, niceness: 2, patience, warm: true }, settings),
     sample: new WorkerPool({ processes: 1, tasks: 4, niceness: 7, patience, warm: true }, settings),
     whole: new WorkerPool({ processes, tasks: 3, niceness: 10, patience, warm: true }, settings),
+    alerts: new WorkerPool({ processes: 1, tasks: 8, niceness: 2, patience }, settings),
     export: new WorkerPool({ processes: 1, tasks: 8, niceness: 10, patience }, settings),
   };
 }

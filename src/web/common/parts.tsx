@@ -60,7 +60,10 @@ export function Field({ label, hint, ...input }: InputHTMLAttributes & { label: 
   );
 }
 
-export function Check({ children, ...input }: Pick<InputHTMLAttributes, 'name' | 'required' | 'checked' | 'onChange'> & Parent) {
+export function Check({
+  children,
+  ...input
+}: Pick<InputHTMLAttributes, 'name' | 'required' | 'checked' | 'onChange'> & Parent) {
   return (
     <label class="check">
       <input {...input} type="checkbox" />

@@ -18,14 +18,8 @@ export function Export({ source, search, columns, disabled }: Props) {
     Object.assign(document.createElement('a'), { href, download: `${source}.${format}` }).click();
   };
   return ['csv', 'ndjson'].map((format) => (
-    <Button
-      key={format}
-      kind="quiet"
-      label={`Export as ${format.toUpperCase()}`}
-      disabled={disabled}
-      onClick={() => save(format).catch(say)}
-    >
-      {format.toUpperCase()}
+    <Button key={format} kind="quiet" disabled={disabled} onClick={() => save(format).catch(say)}>
+      Export {format.toUpperCase()}
     </Button>
   ));
 }

@@ -125,7 +125,7 @@ export function ScopeBar({ params, source, known, fields, error, onAgain, childr
         setText={setText}
         fields={offered.current}
         problem={error?.problem}
-        onSubmit={(typed) => (typed === q ? onAgain() : amend({ source, q: typed }))}
+        onSubmit={(typed) => (typed === q ? onAgain() : amend({ source, q: typed, around: undefined }))}
       />
       <RangePicker params={params} along={along} />
       {children}

@@ -1,11 +1,13 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { narrowed } from '../../server/search/terms.ts';
 import type { Events, FieldSummary, Histogram, Patterns } from '../../server/shapes.ts';
+import { SaveAlert } from '../alerts/alert-form.tsx';
 import { type Loading, sourcePath, useLoad } from '../api.ts';
 import { visible } from '../common/format.ts';
 import { Button, Copyable, type Options, Tabs, Warnings } from '../common/parts.tsx';
 import { amend } from '../place.ts';
 import { EventList } from './event-list.tsx';
+import { ExplainPanel, THE_REST } from './explain.tsx';
 import { Export } from './export.tsx';
 import { FieldList } from './fields.tsx';
 import { HistogramPanel } from './histogram.tsx';
@@ -22,7 +24,7 @@ const NO_PATTERN = { pattern: undefined, like: undefined, among: undefined };
 
 export function SearchPage(props: ExplorerProps) {
   const { params, source } = props;
-  const { tab = 'events', live, pattern, among } = params;
+  const { tab = 'events', live, pattern, among, around } = params;
   const scope = scopeOf(params);
   const search = { ...scope, pattern, among };
   const columns = params.columns?.split(',') ?? [];
@@ -53,7 +55,7 @@ export function SearchPage(props: ExplorerProps) {
   };
   const narrowing = {
     columns,
-    onTerm: (term: string) => amend({ source, q: narrowed(scope.q, term) }),
+    onTerm: (term: string) => amend({ source, q: narrowed(scope.q, term), around: undefined }),
     onColumn: (name: string) =>
       amend({
         columns: (columns.includes(name) ? columns.filter((each) => each !== name) : [...columns, name]).join(),
@@ -87,6 +89,9 @@ export function SearchPage(props: ExplorerProps) {
             </p>
           )}
           {!shown.error && <HistogramPanel {...histogram} />}
+          {around && !shown.error && (
+            <ExplainPanel source={source} search={search} around={around} onTerm={narrowing.onTerm} />
+          )}
           <div class="toolbar">
             <Tabs
               options={TABS}
@@ -103,7 +108,13 @@ export function SearchPage(props: ExplorerProps) {
                 Cancel
               </Button>
             )}
-            <span class="apart faint">Export</span>
+            <span class="apart" />
+            {scope.q && !around && (
+              <Button kind="quiet" onClick={() => amend({ around: THE_REST })}>
+                Explain
+              </Button>
+            )}
+            {!pattern && <SaveAlert source={source} q={scope.q} />}
             <Export source={source} search={search} columns={params.columns} disabled={!!shown.error} />
           </div>
           <div key={list} class="scroll" aria-busy={shown.busy} onScroll={look} onToggleCapture={look}>

@@ -11,6 +11,7 @@ export interface Drafting {
 
 type TextKey = { [Key in keyof Intake]-?: string extends Intake[Key] ? Key : never }[keyof Intake];
 
+const HOSTS = "Another address than 127.0.0.1 needs the server's --allow-listen.";
 const ENCODINGS = ['utf-8', 'gbk', 'gb18030', 'big5', 'shift_jis', 'euc-kr', 'latin1', 'utf-16le'];
 
 export const bound = ({ draft, edit }: Drafting, key: TextKey) => ({
@@ -51,6 +52,16 @@ export function OriginField(props: Drafting) {
   const about = {
     files: { label: 'Glob', placeholder: `${allowedPaths[0] ?? '/var/log'}/*.log`, hint: allowed },
     kafka: { label: 'Topic', placeholder: 'logs', hint: "On the server's --brokers" },
+    syslog: {
+      label: 'Listen on',
+      placeholder: 'udp://127.0.0.1:5514 tcp://127.0.0.1:5514',
+      hint: `One or more of udp://, tcp:// and tls://. ${HOSTS}`,
+    },
+    http: {
+      label: 'Listen on',
+      placeholder: '127.0.0.1:4318',
+      hint: `Senders need the token that the source will show. ${HOSTS}`,
+    },
   }[props.draft.kind];
   return <Field required {...about} {...bound(props, 'from')} />;
 }
@@ -100,7 +111,9 @@ export function ReadingFields({ isNew, ...props }: Drafting & { isNew: boolean }
           hint="Of times that name none"
           {...bound(props, 'zone')}
         />
-        {files && <Field label="Encoding" list="encodings" placeholder="utf-8" {...bound(props, 'encoding')} />}
+        {(files || draft.kind === 'syslog') && (
+          <Field label="Encoding" list="encodings" placeholder="utf-8" {...bound(props, 'encoding')} />
+        )}
         <Offers id="zones" values={zoneNames()} />
         <Offers id="encodings" values={ENCODINGS} />
       </div>
@@ -122,7 +135,7 @@ export function ReadingFields({ isNew, ...props }: Drafting & { isNew: boolean }
           {files && <Field label="Leave out" hint="A glob, such as *.gz" {...bound(props, 'exclude')} />}
         </div>
         <Several label="Join and unwrap only these" name="presets" {...props} />
-        {isNew && (
+        {isNew && (files || draft.kind === 'kafka') && (
           <Check checked={draft.newOnly} onChange={() => edit({ newOnly: !draft.newOnly })}>
             Skip what is there already
           </Check>

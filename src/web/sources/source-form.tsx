@@ -11,6 +11,8 @@ import { bound, OriginField, ReadingFields, TreatmentFields } from './source-fie
 const KINDS: Options = [
   ['files', 'Files'],
   ['kafka', 'A Kafka topic'],
+  ['syslog', 'Syslog'],
+  ['http', 'HTTP or OTLP'],
 ];
 
 /** A preview is of the draft as it was asked for, and ends when that changes. */
@@ -96,6 +98,9 @@ export function SourceForm({ saved, known, admin, onClose }: Props) {
   const preview = usePreview(draft);
   const { name, kind, ...reading } = draft;
   const { pattern, where, retain } = reading;
+  // Nobody sends to a port before it is there, and once it is, it is taken.
+  const listens = kind === 'syslog' || kind === 'http';
+  const ready = listens || !!preview.preview;
   const namesake = saved ? undefined : known.sources.find((source) => source.name === name);
   const drafting = { draft, known, edit: (change: Partial<Intake>) => setDraft({ ...draft, ...change }) };
 
@@ -111,7 +116,7 @@ export function SourceForm({ saved, known, admin, onClose }: Props) {
     onClose();
   };
   const submit = async (values: Values) => {
-    if (!saved && !preview.preview) return preview.load();
+    if (!saved && !ready) return preview.load();
     const shortens = retain && retain !== saved?.intake?.retain;
     const { events = 0 } = shortens
       ? await api<{ events: number }>('GET', sourcePath(name, '/expiring', { retain }))
@@ -123,7 +128,7 @@ export function SourceForm({ saved, known, admin, onClose }: Props) {
   return (
     <Dialog wide title={saved ? `Change ${name}` : 'Add a source'} onClose={onClose}>
       <Form
-        action={saved ? 'Save' : preview.preview ? 'Add' : 'Preview'}
+        action={saved ? 'Save' : ready ? 'Add' : 'Preview'}
         disabled={!!namesake?.intake}
         onSubmit={submit}
         onCancel={onClose}
@@ -151,7 +156,7 @@ export function SourceForm({ saved, known, admin, onClose }: Props) {
         {saved && (
           <p class="faint">
             A shorter time deletes older events. All else holds for events that are read from now on.{' '}
-            {admin && (
+            {admin && !listens && (
               <Button kind="quiet" onClick={() => preview.load().then(() => setFailure(undefined), setFailure)}>
                 Preview
               </Button>

@@ -1,10 +1,10 @@
 import { useEffect, useState } from 'preact/hooks';
-import type { Source, Sources, User } from '../../server/shapes.ts';
+import type { Alert, Source, Sources, User } from '../../server/shapes.ts';
 import { Share, useGrantees } from '../accounts/grants.tsx';
 import { api, sourcePath, useLoad } from '../api.ts';
 import { counted, figure, listed, sentence, size } from '../common/format.ts';
 import { Ask } from '../common/forms.tsx';
-import { Button, Check, Empty, Failure, Head, Table } from '../common/parts.tsx';
+import { Button, Check, Copyable, Empty, Failure, Head, Table } from '../common/parts.tsx';
 import { say } from '../common/toast.tsx';
 import { clock } from '../common/zone.ts';
 import { link, settle } from '../place.ts';
@@ -17,7 +17,7 @@ function lagOf({ lag, intake }: Source): string {
   return lag === 0 ? 'none' : intake?.kind === 'kafka' ? counted(lag, 'record') : size(lag);
 }
 
-function Origin({ source: { name, intake, state, problem, notes } }: { source: Source }) {
+function Origin({ source: { name, intake, state, problem, notes, token } }: { source: Source }) {
   const unread = state === 'removed' ? 'no longer read; its events are kept' : 'written from outside the server';
   const { from = unread, where, retain, masks = [] } = intake ?? {};
   const about = [
@@ -31,6 +31,12 @@ function Origin({ source: { name, intake, state, problem, notes } }: { source: S
       <a href={link('search', { source: name })}>{name}</a>
       <div class="faint">{about.filter(Boolean).join(' · ')}</div>
       {problem && <div class="problem">{sentence(problem)}</div>}
+      {token && (
+        <details>
+          <summary class="faint">The senders' token</summary>
+          <Copyable text={`Authorization: Bearer ${token}`} />
+        </details>
+      )}
       {notes.length > 0 && (
         <details>
           <summary class="faint">
@@ -51,12 +57,14 @@ function Origin({ source: { name, intake, state, problem, notes } }: { source: S
 function Loss({ source: { name, intake, state } }: { source: Source }) {
   const { data, error } = useLoad<{ events: number }>(sourcePath(name, '/expiring'));
   const grantees = useGrantees(name);
+  const alerts = useLoad<Alert[]>('alerts').data?.filter(({ source }) => source === name).length;
   const events = `Delete its ${data ? counted(data.events, 'event') : 'events'}, which cannot be brought back`;
   return (
     <>
       {intake && <p>Nothing more is read from {intake.from}. To stop for a while, pause it instead.</p>}
       {state === 'external' && <p>If something still writes to it, it will appear again.</p>}
       {grantees.length > 0 && <p>The rights of {listed(grantees)} on it end.</p>}
+      {!!alerts && <p>This also deletes {counted(alerts, 'alert')}.</p>}
       <Failure error={error} />
       <Check name="events" required={!intake}>
         {events}
