@@ -46,7 +46,7 @@ export async function serve({ listen, ...options }: ServeOptions, report: Report
   const setupToken = newSecret();
   const app = await buildApp({ settings, file, workers, intakes, alerts, report, setupToken });
   try {
-    await app.listen(listen).catch((error) => {
+    await app.listen({ ...listen }).catch((error) => {
       throw new Trouble(`cannot listen on ${listen.host}:${listen.port}: ${reason(error)}. Try another --listen.`);
     });
     const { address, port } = app.server.address() as AddressInfo;

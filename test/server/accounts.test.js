@@ -31,7 +31,7 @@ test.concurrent('sessions end with a new password, a log-out and their time; tok
   expect,
 }) => {
   const server = await startServer(box);
-  const [admin, elsewhere] = [await server.setUp(), await server.logIn('ADMIN')];
+  const [admin, elsewhere] = [await server.setUp(), await server.logIn('ADMIN ')];
   const { id, secret } = await admin.ok('POST', 'account/tokens', { label: 'script' });
   const script = client(server.url, { authorization: `Bearer ${secret}` });
   const password = 'another long password';
@@ -121,10 +121,21 @@ test.concurrent('version 1 of the data opens; newer or damaged data and a second
   expect((await script.get('sources')).sources).toMatchObject([{ name: 'payments', intake: { retain: '30d' } }]);
   await expect.poll(async () => (await viewer.get('sources')).sources[0].notes[0]?.text).toContain('--allow-path');
 
+  const { users, sources, dashboards } = JSON.parse(fixture);
+  const [before, { sessions, ...after }] = [users[0], JSON.parse(box.read(DATA)).users[1]];
+  expect(JSON.parse(box.read(DATA))).toMatchObject({
+    version: 2,
+    users: [before, after],
+    sources,
+    dashboards,
+    alerts: [],
+  });
+  expect({ ...after, sessions: [] }).toEqual(users[1]);
+
   const again = () => box.sh('logkit serve --store store --listen 0');
   expect(await again()).toMatchObject({ status: 2, stderr: expect.stringContaining('another logkit serve') });
   await server.job.kill();
-  box.write(DATA, fixture.replace('"version":1', '"version":2'));
+  box.write(DATA, fixture.replace('"version":1', '"version":3'));
   expect(await again()).toMatchObject({ status: 2, stderr: expect.stringContaining('a newer logkit') });
   box.write(DATA, fixture.slice(0, 100));
   expect(await again()).toMatchObject({ status: 2, stderr: expect.stringContaining('is damaged') });

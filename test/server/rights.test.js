@@ -4,6 +4,7 @@ import { client, PASSWORD, startServer } from './support.js';
 
 const ROLES = ['stranger', 'outsider', 'viewer', 'editor', 'admin'];
 const REPORT = { title: 'Events', source: 'app' };
+const ALERT = { title: 'Errors', q: 'level=ERROR', window: '1h' };
 
 /** An outsider has every right on another source and another dashboard. */
 async function world(box) {
@@ -42,7 +43,12 @@ test('every route of the OpenAPI document admits just those whom it should', asy
     user: (await admin.ok('POST', 'users', { name: `u${made++}`, password: PASSWORD })).name,
   });
   const newDashboard = async () => shared(REPORT).then(({ id, reports }) => ({ dashboard: id, report: reports[0].id }));
-  const usual = { source: 'app', ...(await newUser()), ...(await newDashboard()) };
+  const newAlert = async () => ({ alert: (await admin.ok('POST', 'sources/app/alerts', ALERT)).id });
+  const usual = { source: 'app', ...(await newUser()), ...(await newDashboard()), ...(await newAlert()) };
+  const viewersToken = async () => ({
+    user: 'viewer',
+    token: (await calls.viewer.ok('POST', 'account/tokens', { label: 'brief' })).id,
+  });
 
   // For each operation: the least role that may use it, and how to make a request that then succeeds.
   const OPERATIONS = {
@@ -69,6 +75,8 @@ test('every route of the OpenAPI document admits just those whom it should', asy
     'POST /users': ['admin', () => ({ body: { name: `u${made++}`, password: PASSWORD } })],
     'PATCH /users/{user}': ['admin', () => ({ body: { admin: true } })],
     'PUT /users/{user}/grants': ['admin', () => ({ body: { kind: 'source', target: 'other', right: 'view' } })],
+    'GET /users/{user}/tokens': ['admin'],
+    'DELETE /users/{user}/tokens/{token}': ['admin', viewersToken],
     'DELETE /users/{user}': ['admin'],
     'GET /sources': ['outsider'],
     'POST /preview': ['admin', () => ({ body: intake('tried') })],
@@ -81,7 +89,21 @@ test('every route of the OpenAPI document admits just those whom it should', asy
     'GET /sources/{source}/patterns': ['viewer'],
     'GET /sources/{source}/stats': ['viewer'],
     'GET /sources/{source}/export': ['viewer'],
-    'DELETE /sources/{source}': ['admin'],
+    'GET /sources/{source}/chart': ['viewer'],
+    'GET /sources/{source}/explain': ['viewer', () => ({ query: { q: 'open' } })],
+    'GET /sources/{source}/expiring': ['viewer'],
+    'PUT /sources/{source}/reading': ['admin', () => ({ body: { from: intake('app').from } })],
+    'GET /alerts': ['outsider'],
+    'POST /sources/{source}/alerts': ['viewer', () => ({ body: ALERT })],
+    'GET /sources/{source}/alerts/{alert}/history': ['viewer'],
+    'PUT /sources/{source}/alerts/{alert}': ['editor', () => ({ body: ALERT })],
+    'PUT /sources/{source}/alerts/{alert}/webhook': ['admin', () => ({ body: {} })],
+    'POST /sources/{source}/alerts/{alert}/test': [
+      'admin',
+      (role) => ({ refusal: role === 'admin' ? 409 : undefined }),
+    ],
+    'DELETE /sources/{source}/alerts/{alert}': ['editor', newAlert],
+    'DELETE /sources/{source}': ['admin', () => ({ source: 'added' })],
     'GET /dashboards': ['outsider'],
     'POST /dashboards': ['outsider', () => ({ body: { title: 'New' } })],
     'GET /dashboards/{dashboard}': ['viewer'],

@@ -97,12 +97,13 @@ test('log text stays text in an export, and values keep their digits', async () 
 `,
   );
   expect(await admin.get('sources/hostile/export')).toBe(`${HOSTILE[1]}\n${HOSTILE[0]}\n`);
+  expect(await admin.get('sources/hostile/export', { format: 'csv', q: 'absent' })).toBe('time,message,other_fields\n');
   const { fields } = await admin.get('sources/hostile/fields');
   expect(fields).toContainEqual({
     name: 'id',
     count: 1,
     numeric: true,
-    top: [{ value: '9007199254740993', count: 1 }],
+    top: [{ value: '9007199254740993', count: 1, q: 'id=9007199254740993' }],
   });
 });
 

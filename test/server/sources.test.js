@@ -41,7 +41,7 @@ test.concurrent('a source is previewed, read, resumed after kill -9, changed and
   box.append('logs/app.log', [line(6), line(7, 'DEBUG')]);
   await expect.poll(async () => (await stored(admin, 'app')).slice(4), PATIENT).toEqual([line(7, 'DEBUG')]);
   await admin.ok('DELETE', 'sources/app');
-  expect(await detail(admin, 'app')).toMatchObject({ state: 'external' });
+  expect(await detail(admin, 'app')).toMatchObject({ state: 'removed' });
   expect(await stored(admin, 'app')).toHaveLength(5);
   expect((await second.job.kill('SIGTERM')).status).toBe(0);
 }, 240_000);

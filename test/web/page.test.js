@@ -48,15 +48,14 @@ test('from the set-up link to a user who may see one source', async ({ box }) =>
   // New lines arrive, and stay text.
   await button('Live').click();
   await shows('.row').toHaveLength(3);
+  await page.locator('.row').first().click();
+  await button('Held while you read. Show the newest').click();
   box.append('logs/app.log', [now(`WARN ${MARKUP}`), '=cmd()']);
   await shows('.row:first-child .text').toEqual([`2 lines${MARKUP}`]);
   box.write('logs/sheet.log', ['=cmd()']);
   await shows('.row:first-child .text').toEqual(['=cmd()']);
   await button('Live').click();
-  const [download] = await Promise.all([
-    page.waitForEvent('download'),
-    page.getByRole('link', { name: 'CSV' }).click(),
-  ]);
+  const [download] = await Promise.all([page.waitForEvent('download'), button('Export CSV').click()]);
   expect(readFileSync(await download.path(), 'utf8')).toContain(",'=cmd(),");
 
   // Search, with completion and an error in place; open a row.
@@ -98,6 +97,8 @@ test('from the set-up link to a user who may see one source', async ({ box }) =>
   await page.mouse.move(x + width * 0.6, y + 50);
   await page.mouse.up();
   await shows('.prompt code').toEqual([expect.stringContaining('--until 2026-01-01T00:00:0')]);
+  await page.getByRole('region', { name: 'Explanation' }).waitFor();
+  await button('Close the explanation').click();
   await agrees();
   await page
     .locator('.fields details:has(summary span:text-is("status"))')
@@ -120,7 +121,7 @@ test('from the set-up link to a user who may see one source', async ({ box }) =>
   for (const [name, kind] of Object.entries({ Bars: 'bar', Lines: 'line', Pie: 'pie', Scatter: 'scatter' })) {
     await button(name).click();
     const canvas = page
-      .getByRole('img', { name: `${kind} chart` })
+      .getByRole('application', { name: `${kind} chart` })
       .locator('canvas')
       .first();
     const drawn = async () => pictures.add(await canvas.evaluate((element) => element.toDataURL())).size;
@@ -138,7 +139,7 @@ test('from the set-up link to a user who may see one source', async ({ box }) =>
   await page.getByRole('link', { name: 'Add a report' }).click();
   await field('Group by').fill('message');
   await field('Group by').press('Tab');
-  await page.getByRole('img', { name: 'by message' }).locator('canvas').first().hover();
+  await page.getByRole('application', { name: 'by message' }).locator('canvas').first().hover();
   await button('Add to a dashboard').click();
   await button('Save').click();
   await button('Arrange').click();
@@ -160,8 +161,8 @@ test('from the set-up link to a user who may see one source', async ({ box }) =>
   await button('Add', dialog).click();
   await choose('app', 'View');
   await choose(`Night shift ${MARKUP}`, 'View');
+  await button('Change 2 rights').click();
   await shows('td').toContain('1 source, 1 dashboard');
-  await button('Close').click();
   await visit('Search');
   await button('Log out').click();
   await field('Name').fill('support');

@@ -53,7 +53,10 @@ export async function judge(
     zone,
     expression: needsAll ? undefined : rule.expression,
   };
-  const stage = new AlertStage({ ...rule, name: spec.title, zone, until, saved: before?.saved }, job.report);
+  const stage = new AlertStage(
+    { ...rule, name: spec.title, zone, until, now: () => until, saved: before?.saved },
+    job.report,
+  );
   for await (const found of search(
     job.store,
     { ...query, ...(learns ? { limit: LEARNT } : { order: 'oldest' }) },
@@ -62,13 +65,13 @@ export async function judge(
   ))
     stage.push(eventsOf(found));
 
-  const changes = rowsOf(stage.end(), (row): Change => {
+  const records = stage.end();
+  const judged: Judged = { until, saved: stage.saved() };
+  const endOfLastStep = Math.round(((Math.floor((until * STEPS) / window) + 1) * window) / STEPS);
+  const changes = rowsOf(records, (row): Change => {
     const time = Date.parse(row.text('time')!);
     // A change has the time at which its step ends, or if the step is still filling, that of its newest event.
-    const endOf = (step: number) => Math.round((step * window) / STEPS);
-    const step = Math.floor((time * STEPS) / window);
-    const filling = endOf(step + 1) > until && time === stage.saved().clock?.front;
-    const end = filling ? endOf(step + 1) : time;
+    const end = time === judged.saved.clock?.front ? endOfLastStep : time;
     const term = spec.by ? groupTerm(spec.by, row.json(`_${spec.by}`) ?? row.json(spec.by) ?? 'null') : '';
     return {
       time,
@@ -81,7 +84,6 @@ export async function judge(
       record: String(row),
     };
   });
-  const judged: Judged = { until, saved: stage.saved() };
   return {
     judged,
     changes: learns ? [] : changes,

@@ -4,7 +4,7 @@ import { Alarm } from '../../base/alarm.ts';
 import { backOff } from '../../base/back-off.ts';
 import { reason } from '../../base/errors.ts';
 import { RelayedReport, type Report } from '../../base/report.ts';
-import { StateFile } from '../../delivery/state-file.ts';
+import { filesOfState, StateFile } from '../../delivery/state-file.ts';
 import { STEPS } from '../../questions/alert/rule.ts';
 import type { SavedAlert } from '../data.ts';
 import { revisionOf } from '../revisions.ts';
@@ -72,7 +72,7 @@ export class RunningAlert {
     this.changed.ring();
     await this.ended;
     this.file.close();
-    for (const suffix of deleted ? ['', '.prev', '.lock'] : []) await rm(this.file.path + suffix, { force: true });
+    for (const path of deleted ? filesOfState(this.file.path) : []) await rm(path, { force: true });
   }
 
   private async run(): Promise<void> {

@@ -69,8 +69,10 @@ export async function chart(input: OfSource & Question, job: Job): Promise<Chart
     })),
   );
   checkRows(cells.length);
+  // A kept window is whole, even where the range cuts through it.
+  const [from, to] = input.stored ? [edges[0] ?? since, edges.at(-1) ?? until] : [since, until];
   return {
-    ...{ column, window, edges, cells, command, until, since: Number.isFinite(since) ? since : undefined },
+    ...{ column, window, edges, cells, command, until: to, since: Number.isFinite(from) ? from : undefined },
     groups: described(ordered, input.by, q),
     warnings: job.warnings,
   };

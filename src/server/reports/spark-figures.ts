@@ -1,3 +1,4 @@
+import type { Report } from '../../base/report.ts';
 import type { Question } from '../shapes.ts';
 import type { Job, OfSource } from '../workers/job.ts';
 import { storedWindows } from './spark-windows.ts';
@@ -21,20 +22,24 @@ function merged(figures: Figure[], combine: Combine | undefined): Figure[] {
   return [...byKey.values()];
 }
 
-/** A chart's figures from the windows that the Spark job keeps. Means and percentiles of windows cannot be joined. */
-export async function sparkFigures(input: OfSource & Question, column: string, job: Job) {
-  const { batch, ...about } = await storedWindows({ ...input, top: undefined }, job, MAX_ROWS);
-  checkRows(batch.count);
-  const rows = figuresIn(batch, input.by, column);
+/** Means and percentiles of windows cannot be joined, so a figure that would need that has no value. */
+export function joinedWindows(rows: (Figure & { time: number })[], input: Question, report: Report): Figures {
   const combine = COMBINE[input.measure ?? 'count'];
   const ranked = merged(rows, combine ?? Math.max).sort((a, b) => (b.value ?? 0) - (a.value ?? 0));
   const kept = new Set(ranked.slice(0, input.top).map(keyOf));
   if (!combine && kept.size < ranked.length)
-    job.report.warn(`the other groups have no ${input.measure} together in Spark's results. Ask the events for it.`);
+    report.warn(`the other groups have no ${input.measure} together in Spark's results. Ask the events for it.`);
   const regrouped = (figure: Figure) => (kept.has(keyOf(figure)) ? figure : { ...figure, json: OTHER });
   const windows: Figures['windows'] = new Map();
   for (const row of rows) windows.set(row.time, merged([...(windows.get(row.time) ?? []), regrouped(row)], combine));
   const order = [...kept, OTHER];
   const groups = merged(rows.map(regrouped), combine).sort((a, b) => order.indexOf(keyOf(a)) - order.indexOf(keyOf(b)));
-  return { ...about, groups, windows };
+  return { groups, windows };
+}
+
+/** A chart's figures from the windows that the Spark job keeps. */
+export async function sparkFigures(input: OfSource & Question, column: string, job: Job) {
+  const { batch, ...about } = await storedWindows({ ...input, top: undefined }, job, MAX_ROWS);
+  checkRows(batch.count);
+  return { ...about, ...joinedWindows(figuresIn(batch, input.by, column), input, job.report) };
 }

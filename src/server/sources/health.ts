@@ -1,7 +1,7 @@
-// How each source is now, found as `logkit status` finds it: by looking at the files or asking the brokers.
-import { existsSync } from 'node:fs';
+// How each source is now. The judgement is that of `logkit status`.
 import { reason } from '../../base/errors.ts';
-import { tailStatus } from '../../connectors/files/follow/status.ts';
+import type { HealthRecord } from '../../delivery/health/record.ts';
+import { judge, tailAt } from '../../pipelines/health/health.ts';
 import { sourceNames } from '../../store/search/search.ts';
 import type { SourceInfo } from '../../store/store.ts';
 import type { SavedIntake } from '../data.ts';
@@ -11,32 +11,36 @@ import { checkIntake, groupOf, stateOf } from './settings.ts';
 
 export type Health = Partial<Pick<Source, 'lag' | 'state' | 'problem'>>;
 
-async function ofFiles(saved: SavedIntake, { settings, report }: Job): Promise<Health> {
-  const state = stateOf(saved, settings.data);
-  checkIntake(saved, settings);
-  const { files = [] } = existsSync(state) ? await tailStatus(state, report) : {};
-  if (files.length === 0) return { state: 'waiting', problem: `no file matches ${saved.from}` };
-  const unread = files.find((file) => /^(?:unreadable|not sent)/.test(file.state));
-  const lag = files.reduce((sum, file) => sum + file.lag, 0);
-  return unread ? { lag, state: 'failing', problem: `${unread.path} is ${unread.state}` } : { lag };
+/** A source, and what its pipeline last said of itself. */
+export interface Watched {
+  saved: SavedIntake;
+  record: HealthRecord | undefined;
 }
 
-async function healthOf(saved: SavedIntake, job: Job): Promise<Health> {
+async function healthOf({ saved, record }: Watched, { settings, report }: Job): Promise<Health> {
+  const { name, kind, from } = saved;
+  const problems: string[] = [];
+  let [lag, unmatched]: [number | undefined, number] = [undefined, 0];
   try {
-    if (saved.kind === 'files') return await ofFiles(saved, job);
-    if (saved.kind !== 'kafka') return {};
-    return { lag: await (await import('./topics.ts')).topicLag(job.settings.kafka, saved.from, groupOf(saved)) };
+    checkIntake(saved, settings);
+    const tail = kind === 'files' ? await tailAt(stateOf(saved, settings.data), report) : undefined;
+    const health = judge({ name, running: true, record, tail });
+    problems.push(...health.problems);
+    [lag, unmatched] = [tail && health.lag, health.unmatched];
+    if (kind === 'kafka') lag = await (await import('./topics.ts')).topicLag(settings.kafka, from, groupOf(saved));
   } catch (error) {
-    return { state: 'failing', problem: `cannot read ${saved.from}: ${reason(error)}` };
+    if (problems.length === 0) problems.push(`cannot read ${from}: ${reason(error)}`);
   }
+  if (problems.length === 0) return { lag };
+  return { lag, state: problems.length === unmatched ? 'waiting' : 'failing', problem: problems.join('; ') };
 }
 
-/** The sources of the store. With `detail` they have their volumes, and each of `intakes` its health. */
-export async function sources({ detail, intakes }: { detail: boolean; intakes: SavedIntake[] }, job: Job) {
+/** The sources of the store. With `detail` they have their volumes, and each of `watched` its health. */
+export async function sources({ detail, watched }: { detail: boolean; watched: Watched[] }, job: Job) {
   const { store } = job;
   const stored: SourceInfo[] = detail ? await store.sources() : (await sourceNames(store)).map((name) => ({ name }));
   const healths = await Promise.all(
-    intakes.map((saved) => (detail && !saved.removed ? healthOf(saved, job) : undefined)),
+    watched.map((each) => (detail && !each.saved.removed ? healthOf(each, job) : undefined)),
   );
   return { stored, healths };
 }

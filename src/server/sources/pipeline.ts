@@ -3,6 +3,7 @@ import { reason } from '../../base/errors.ts';
 import { Zone } from '../../base/zone.ts';
 import { openTail, TAIL_DEFAULTS } from '../../connectors/files/follow/tail.ts';
 import type { Source as Reader, Sink, Stage } from '../../delivery/contracts.ts';
+import type { HealthRecord } from '../../delivery/health/record.ts';
 import { runPipeline } from '../../delivery/runner.ts';
 import { RecordStages } from '../../input/record-stages.ts';
 import { Selector } from '../../language/filter/selector.ts';
@@ -10,8 +11,8 @@ import { Event } from '../../reading/event.ts';
 import { mergeStages } from '../../reading/events/stages.ts';
 import { StoreSink } from '../../store/sink.ts';
 import { FilterStage } from '../../transforms/filter.ts';
+import { maskStage } from '../../transforms/masks.ts';
 import { ParseStage } from '../../transforms/parse.ts';
-import { maskStage } from '../../transforms/replace.ts';
 import type { SavedIntake } from '../data.ts';
 import { describe } from '../search/events.ts';
 import type { Intake, LogEvent, Preview } from '../shapes.ts';
@@ -56,9 +57,16 @@ function stagesOf(intake: Intake, { report }: Job): Stage[] {
   ];
 }
 
+/** What a running source tells the server, as a piece of JSON. */
+export interface News {
+  warning?: string;
+  record?: HealthRecord;
+}
+
 export async function intake(saved: SavedIntake, job: Job): Promise<void> {
   const { settings, store, report, signal } = job;
-  job.relayWarnings();
+  const tell = (news: News) => job.tell(JSON.stringify(news));
+  job.onWarning((warning) => tell({ warning }));
   checkIntake(saved, settings);
   const stages = stagesOf(saved, job);
   const sink = new StoreSink(
@@ -66,7 +74,10 @@ export async function intake(saved: SavedIntake, job: Job): Promise<void> {
     { source: saved.name, zone: Zone.local, retain: readSettings(saved).retain },
     report,
   );
-  await runPipeline({ input: await readerOf(saved, saved, job), stages, sink }, { report, stop: signal });
+  await runPipeline(
+    { input: await readerOf(saved, saved, job), stages, sink },
+    { report, stop: signal, onHealth: (record) => tell({ record }) },
+  );
 }
 
 export async function preview(intake: Intake, job: Job): Promise<Preview> {

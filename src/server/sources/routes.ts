@@ -1,6 +1,7 @@
 import { rm } from 'node:fs/promises';
 import { Type } from '@sinclair/typebox';
 import type { FastifyReply } from 'fastify';
+import { filesOfState } from '../../delivery/state-file.ts';
 import { sourceName } from '../../store/store.ts';
 import { newId, newSecret } from '../accounts/secrets.ts';
 import { endGrants, rightOf } from '../accounts/users.ts';
@@ -37,7 +38,7 @@ export function sourceRoutes(app: App, { file, workers, intakes, alerts, setting
     const gone = file.now.sources.find((source) => source.name === name && source.removed);
     if (!gone) return;
     await file.change((data) => Object.assign(data, { sources: data.sources.filter(({ id }) => id !== gone.id) }));
-    for (const suffix of ['', '.prev', '.lock']) await rm(stateOf(gone, file.folder) + suffix, { force: true });
+    for (const path of filesOfState(stateOf(gone, file.folder))) await rm(path, { force: true });
   };
   const statusOf = (intake: SavedIntake | undefined, health: Health | undefined) => {
     if (!intake || intake.removed) return { state: intake ? ('removed' as const) : ('external' as const), notes: [] };
@@ -55,11 +56,8 @@ export function sourceRoutes(app: App, { file, workers, intakes, alerts, setting
       const user = request.user!;
       const rightTo = (name: string) => rightOf(user, 'source', name);
       const saved = file.now.sources.filter(({ name }) => rightTo(name));
-      const { stored, healths } = await workers.first.run(
-        'sources',
-        { ...request.query, intakes: saved },
-        asking(reply),
-      );
+      const watched = saved.map((each) => ({ saved: each, record: intakes.statusOf(each).record }));
+      const { stored, healths } = await workers.first.run('sources', { ...request.query, watched }, asking(reply));
       const names = new Set(
         [...saved.filter(({ removed }) => !removed), ...stored].map(({ name }) => name).filter(rightTo),
       );
@@ -96,7 +94,7 @@ export function sourceRoutes(app: App, { file, workers, intakes, alerts, setting
     async ({ body, query }, reply) => {
       checkIntake(body, settings);
       const { name } = body;
-      const { stored } = await workers.first.run('sources', { detail: false, intakes: [] }, asking(reply));
+      const { stored } = await workers.first.run('sources', { detail: false, watched: [] }, asking(reply));
       const hasEvents = stored.some((source) => source.name === name);
       if (!hasEvents) await forget(name);
       return change((data) => {

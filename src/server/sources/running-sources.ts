@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { reason } from '../../base/errors.ts';
 import type { Report } from '../../base/report.ts';
+import type { HealthRecord } from '../../delivery/health/record.ts';
 import type { DataFile, SavedIntake } from '../data.ts';
 import type { Source } from '../shapes.ts';
 import type { WorkerPool } from '../workers/pool.ts';
+import type { News } from './pipeline.ts';
 
 const MAX_NOTES = 10;
 const RETRY_MS = { first: 1000, most: 60_000 };
@@ -12,7 +14,7 @@ interface Run {
   intake: SavedIntake;
   stop: AbortController;
   ended: Promise<void>;
-  status: Pick<Source, 'state' | 'problem' | 'notes'>;
+  status: Pick<Source, 'state' | 'problem' | 'notes'> & { record?: HealthRecord | undefined };
 }
 
 /** Keeps a pipeline running for each source in the server's data, and starts it again whenever it fails. */
@@ -67,16 +69,21 @@ export class RunningSources {
       const others = status.notes.filter((other) => other.text !== text);
       status.notes = [{ time: Date.now(), text }, ...others].slice(0, MAX_NOTES);
     };
+    const hear = (piece: string) => {
+      const { warning, record = status.record }: News = JSON.parse(piece);
+      if (warning) note(warning);
+      status.record = record;
+    };
     for (let pause = RETRY_MS.first; !signal.aborted; pause = Math.min(2 * pause, RETRY_MS.most)) {
       const startedAt = Date.now();
       const recovery = setTimeout(() => Object.assign(status, { state: 'running', problem: undefined }), 3000);
       try {
-        await this.pool.run('intake', intake, { signal, drain: true, onPiece: note });
+        await this.pool.run('intake', intake, { signal, drain: true, onPiece: hear });
       } catch (error) {
         if (error !== signal.reason) note(reason(error));
       }
       clearTimeout(recovery);
-      Object.assign(status, { state: 'failing', problem: status.notes[0]?.text });
+      Object.assign(status, { state: 'failing', record: undefined, problem: status.notes[0]?.text });
       if (Date.now() - startedAt > RETRY_MS.most) pause = RETRY_MS.first;
       await sleep(pause, undefined, { signal }).catch(() => {});
     }

@@ -10,8 +10,9 @@ export interface Job {
   signal: AbortSignal;
   /** The first things that were said to `report`. */
   warnings: string[];
-  /** From now on, each warning goes to the server at once, as a piece. */
-  relayWarnings(): void;
+  onWarning(hear: (warning: string) => void): void;
+  /** Sends a piece at once, without waiting. */
+  tell(piece: string): void;
   /** Sends a piece of the answer, and waits until there is room for another. */
   emit(piece: string): Promise<void>;
 }

@@ -25,6 +25,11 @@ class SearchReport extends RelayedReport {
   }
 }
 
+/** Its name opens the sentences about a source's health. */
+class SourceReport extends RelayedReport {
+  override readonly name = 'the source';
+}
+
 async function run({ id, task, input, settings }: Extract<Order, { kind: 'start' }>): Promise<unknown> {
   const state = running.get(id)!;
   const { signal } = state.stop;
@@ -33,10 +38,11 @@ async function run({ id, task, input, settings }: Extract<Order, { kind: 'start'
     (text: string) => warnings.length < MAX_WARNINGS && warnings.push(text),
   ];
   const writes = task === 'intake';
-  const report = new (writes ? RelayedReport : SearchReport)((warning) => listeners.map((hear) => hear(warning)));
+  const report = new (writes ? SourceReport : SearchReport)((warning) => listeners.map((hear) => hear(warning)));
   const job: Omit<Job, 'store'> = {
     ...{ settings, report, signal, warnings },
-    relayWarnings: () => listeners.push((piece) => send({ kind: 'piece', id, piece })),
+    onWarning: (hear) => listeners.push(hear),
+    tell: (piece) => send({ kind: 'piece', id, piece }),
     async emit(piece) {
       signal.throwIfAborted();
       await new Promise<void>((resolve) => {

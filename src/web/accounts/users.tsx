@@ -37,7 +37,7 @@ function Tokens({ user }: { user: User }) {
 
 function Role({ user, own, onChange }: { user: User; own: boolean; onChange(admin: boolean): Promise<void> }) {
   const [action, title] = user.admin
-    ? ['Make a user', `End the admin rights of ${user.name}?`]
+    ? ['End admin rights', `End the admin rights of ${user.name}?`]
     : ['Make an admin', `Make ${user.name} an admin?`];
   return (
     <Ask kind="quiet" button={action} title={title} action={action} danger onSubmit={() => onChange(!user.admin)}>

@@ -1,6 +1,6 @@
 // The small pieces that every view is made of.
 import type { ComponentChildren, InputHTMLAttributes } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { sentence, visible } from './format.ts';
 
 export interface Parent {
@@ -8,8 +8,12 @@ export interface Parent {
 }
 
 export function Failure({ error }: { error: Error | undefined }) {
+  const notice = useRef<HTMLParagraphElement>(null);
+  useEffect(() => {
+    if (notice.current?.closest('dialog')) notice.current.scrollIntoView({ block: 'nearest' });
+  }, [error?.message]);
   return error ? (
-    <p class="notice failure" role="alert">
+    <p ref={notice} class="notice failure" role="alert">
       {sentence(error.message)}
     </p>
   ) : null;

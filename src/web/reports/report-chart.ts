@@ -10,7 +10,7 @@ export type Cell = Omit<Chart['cells'][number], 'window'> & { window?: number };
 export type CellMark = Mark & { cell: Cell };
 export type ReportDrawing = Drawing<CellMark> & { notes: string[] };
 
-/** With more windows than this, a line has a point only where it would otherwise show nothing. */
+/** With more windows than this, a line has a point only beside a gap, where it might otherwise show nothing. */
 const FEW_WINDOWS = 40;
 
 const short = (text: string) => visible(text.length > 60 ? `${text.slice(0, 60)}…` : text);
@@ -86,7 +86,7 @@ function overTime(spec: ReportSpec, { groups, edges, cells, window }: Chart) {
   for (const cell of cells) values[cell.group]![cell.window] = cell.value ?? null;
   const series = groups.map(({ label, other }, at) => {
     const data = values[at]!;
-    const alone = (index: number) => (data[index - 1] ?? data[index + 1] ?? null) === null;
+    const atGap = (index: number) => data[index - 1] === null || data[index + 1] === null;
     const dotted = spec.chart === 'line' && windows.length > FEW_WINDOWS;
     return {
       name: label,
@@ -94,7 +94,7 @@ function overTime(spec: ReportSpec, { groups, edges, cells, window }: Chart) {
       stack: spec.chart === 'bar' && adds(spec) ? 'all' : undefined,
       showAllSymbol: true,
       data: dotted
-        ? data.map((value, index) => (value === null || alone(index) ? value : { value, symbol: 'none' }))
+        ? data.map((value, index) => (value === null || atGap(index) ? value : { value, symbol: 'none' }))
         : data,
     };
   });

@@ -27,7 +27,7 @@ export function ExplainPanel({ source, search, around, onTerm }: Props) {
           from the other {data && !busy ? figure(data.rest) : 'events'} of{' '}
           {wider ? rangeLabel({ since, until }) : 'this range'}
         </span>
-        <Button kind="quiet apart" label="Close the explanation" onClick={() => amend({ around: undefined })}>
+        <Button kind="quiet" label="Close the explanation" onClick={() => amend({ around: undefined })}>
           ✕
         </Button>
       </header>
@@ -44,7 +44,7 @@ export function ExplainPanel({ source, search, around, onTerm }: Props) {
                   <td class="number faint">{percent(baseline_share)}</td>
                   <td class="pattern">
                     <Button kind="bare cover" onClick={() => onTerm(filter)}>
-                      {visible(value === undefined ? `no ${field}` : `${field}: ${value}`)}
+                      {visible(value === undefined ? `no ${field}` : field === 'message' ? value : filter)}
                     </Button>
                   </td>
                 </tr>

@@ -39,6 +39,8 @@ function usePreview(draft: Intake) {
 }
 
 function PreviewPanel({ busy, preview }: { busy?: boolean; preview?: Preview }) {
+  const panel = useRef<HTMLElement>(null);
+  useEffect(() => void panel.current?.scrollIntoView({ block: 'nearest' }), [preview]);
   if (busy)
     return (
       <p class="faint" role="status">
@@ -46,7 +48,7 @@ function PreviewPanel({ busy, preview }: { busy?: boolean; preview?: Preview }) 
       </p>
     );
   return preview ? (
-    <section class="preview" aria-label="Preview">
+    <section ref={panel} class="preview" aria-label="Preview">
       <p class="faint">
         {preview.events.length > 0 ? `The first ${counted(preview.events.length, 'event')}` : 'No events so far'}
       </p>

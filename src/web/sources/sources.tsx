@@ -21,7 +21,7 @@ function Origin({ source: { name, intake, state, problem, notes, token } }: { so
   const unread = state === 'removed' ? 'no longer read; its events are kept' : 'written from outside the server';
   const { from = unread, where, retain, masks = [] } = intake ?? {};
   const about = [
-    from,
+    intake?.kind === 'http' ? `HTTP on ${from}` : from,
     where && `only ${where}`,
     masks.length > 0 && `masks ${listed(masks)}`,
     retain && `kept for ${retain}`,

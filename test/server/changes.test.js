@@ -1,0 +1,137 @@
+// What must not be lost or left over when things are changed and removed.
+import { once } from 'node:events';
+import { connect, createServer } from 'node:net';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { must, Sandbox } from '../support/sandbox.js';
+import { PASSWORD, startServer, stored } from './support.js';
+
+const PATIENT = { timeout: 60_000, interval: 300 };
+const box = new Sandbox();
+let [server, admin] = [];
+const files = (name, more) => ({ name, kind: 'files', from: box.path(`logs/${name}.log`), ...more });
+const detail = async (name) =>
+  (await admin.get('sources', { detail: true })).sources.find((each) => each.name === name);
+
+async function freePort() {
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const { port } = probe.address();
+  await once(probe.close(), 'close');
+  return port;
+}
+
+beforeAll(async () => {
+  await must(box, `mkdir logs; echo '2020-01-01 10:00:00 INFO old' | logkit to-store --store store --source theirs`);
+  server = await startServer(box, `--allow-path logs --brokers 127.0.0.1:${await freePort()}`);
+  admin = await server.setUp();
+});
+afterAll(() => box.close());
+
+test("a name that holds another's events is refused, and a retention says what it would delete", async () => {
+  expect(await admin('POST', 'sources', files('theirs', { retain: '1h' }))).toMatchObject({ status: 409 });
+  const expiring = async (retain) => (await admin.get('sources/theirs/expiring', { retain })).events;
+  expect([await expiring('1h'), await expiring('60y')]).toEqual([1, 0]);
+});
+
+test('a source waits, pauses, and goes on after a removal with no line twice; its rights end with it', async () => {
+  await admin.ok('POST', 'users', { name: 'reader', password: PASSWORD });
+  await admin.ok('PUT', 'users/reader/grants', { kind: 'source', target: 'test', right: 'view' });
+  const reader = await server.logIn('reader');
+  await admin.ok('POST', 'sources', files('test'));
+  await expect
+    .poll(() => detail('test'), PATIENT)
+    .toMatchObject({ state: 'waiting', problem: expect.stringContaining('no file matches') });
+  box.write('logs/test.log', ['no time here']);
+  await expect.poll(() => stored(reader, 'test'), PATIENT).toEqual(['no time here']);
+  await expect.poll(async () => (await detail('test')).problem, PATIENT).toBeUndefined();
+
+  const { revision, intake } = await detail('test');
+  await admin.ok('PUT', `sources/test/reading?revision=${revision}`, { from: intake.from, paused: true });
+  expect((await admin('PUT', `sources/test?revision=${revision}`, { retain: '1h' })).status).toBe(409);
+  box.append('logs/test.log', ['nor here']);
+  await expect.poll(() => detail('test'), PATIENT).toMatchObject({ state: 'paused', lag: 9 });
+
+  await admin.ok('DELETE', 'sources/test');
+  await admin.ok('POST', 'sources', files('test'));
+  await expect.poll(() => stored(admin, 'test'), PATIENT).toEqual(['no time here', 'nor here']);
+  expect((await reader('GET', 'sources/test/events')).status).toBe(403);
+
+  await admin.ok('DELETE', 'sources/test?events=true');
+  expect(await detail('test')).toBeUndefined();
+  box.append('logs/test.log', []);
+  await admin.ok('POST', 'sources', files('test'));
+  await expect.poll(async () => (await stored(admin, 'test')).join('\n'), PATIENT).toBe('no time here\nnor here');
+});
+
+test('a source has its encoding, zone, layout and masks', async () => {
+  const gbk = Buffer.from([0xd6, 0xa7, 0xb8, 0xb6]);
+  box.write(
+    'logs/cn.log',
+    Buffer.concat([Buffer.from('2026-01-01 10:00:00|cards|'), gbk, Buffer.from(' 4111111111111111\n')]),
+  );
+  const intake = files('cn', {
+    encoding: 'gbk',
+    zone: 'Asia/Shanghai',
+    layout: '%d{yyyy-MM-dd HH:mm:ss}|%c|%m%n',
+    masks: ['card'],
+  });
+  for (const faulty of [{ encoding: 'klingon' }, { zone: 'Nowhere' }, { masks: ['all'] }, { format: 'json' }])
+    expect((await admin('POST', 'sources', { ...intake, ...faulty })).status).toBe(400);
+  await admin.ok('POST', 'sources', intake);
+  const events = async () => (await admin.get('sources/cn/events', { q: 'logger=cards' })).events;
+  await expect.poll(events, PATIENT).toMatchObject([{ time: Date.UTC(2026, 0, 1, 2), text: '支付 ************1111' }]);
+  expect((await events())[0].record).not.toContain('41111');
+});
+
+test('a source that cannot reach Kafka is failing', async () => {
+  await admin.ok('POST', 'sources', { name: 'topic', kind: 'kafka', from: 'logs' });
+  await expect
+    .poll(() => detail('topic'), PATIENT)
+    .toMatchObject({ state: 'failing', problem: expect.stringMatching(/refused/i) });
+  await admin.ok('DELETE', 'sources/topic');
+});
+
+test('syslog and HTTP are sources, on the addresses that the server allows', async () => {
+  const [syslog, http] = [await freePort(), await freePort()];
+  expect(
+    (await admin('POST', 'sources', { name: 'net', kind: 'syslog', from: `tcp://127.0.0.2:${syslog}` })).body.error,
+  ).toContain('--allow-listen');
+  await admin.ok('POST', 'sources', { name: 'net', kind: 'syslog', from: `tcp://127.0.0.1:${syslog}` });
+  await admin.ok('POST', 'sources', { name: 'web', kind: 'http', from: `${http}` });
+  for (const name of ['net', 'web'])
+    await expect.poll(async () => (await detail(name)).notes[0]?.text, PATIENT).toContain('listening');
+
+  connect(syslog, '127.0.0.1').end('<11>1 2026-01-01T10:00:00Z host app - - - declined\n');
+  await expect
+    .poll(async () => (await admin.get('sources/net/events', { q: 'level=ERROR' })).events, PATIENT)
+    .toMatchObject([{ text: 'declined' }]);
+  const post = async (token) =>
+    (
+      await fetch(`http://127.0.0.1:${http}/`, {
+        method: 'POST',
+        body: 'hello\n',
+        headers: { authorization: `Bearer ${token}` },
+      })
+    ).ok;
+  expect([await post('guess'), await post((await detail('web')).token)]).toEqual([false, true]);
+  expect(await stored(admin, 'web')).toEqual(['hello']);
+});
+
+test('a stale change of a dashboard is a conflict, and a failed save leaves nothing', async () => {
+  const report = { title: 'Events', source: 'theirs' };
+  for (const body of [{ title: '  ' }, { title: 'New', reports: [{ ...report, measure: 'max' }] }])
+    expect((await admin('POST', 'dashboards', body)).status).toBe(400);
+  expect(await admin.get('dashboards')).toEqual([]);
+  const { id, revision, reports } = await admin.ok('POST', 'dashboards', { title: 'Night', reports: [report, report] });
+  const twice = async (path, seen, ...bodies) => {
+    const statuses = [];
+    for (const body of bodies)
+      statuses.push((await admin('PUT', `dashboards/${id}${path}?revision=${seen}`, body)).status);
+    return statuses;
+  };
+  expect(await twice(`/reports/${reports[0].id}`, reports[0].revision, { ...report, wide: true }, report)).toEqual([
+    200, 409,
+  ]);
+  expect(await twice('', revision, { title: 'Day' }, { title: 'Night' })).toEqual([200, 409]);
+  expect(await twice('/order', revision, { reports: [reports[1].id] })).toEqual([409]);
+});
