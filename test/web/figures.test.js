@@ -6,7 +6,7 @@ import { must, Sandbox } from '../support/sandbox.js';
 import { launch, openPage } from './browser.js';
 
 const ZONE = 'Asia/Kathmandu';
-const PATIENT = { timeout: 60_000, interval: 100 };
+const PATIENT = { timeout: 20_000, interval: 100 };
 const box = new Sandbox();
 const { lines } = awkwardLog(Date.now());
 let [browser, server, admin, page, faults, button, field] = [];

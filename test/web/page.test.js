@@ -5,7 +5,7 @@ import { must, test } from '../support/sandbox.js';
 import { launch, openPage } from './browser.js';
 
 const MARKUP = '<script>alert(1)</script><img src=x onerror=alert(2)>';
-const PATIENT = { timeout: 60_000, interval: 100 };
+const PATIENT = { timeout: 20_000, interval: 100 };
 const now = (text) => `${new Date().toISOString()} ${text}`;
 
 let browser;
