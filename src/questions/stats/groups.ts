@@ -28,6 +28,8 @@ export interface GroupOptions {
   rate?: ((event: Event) => boolean) | undefined;
   /** Adds each figure of an earlier period, and the `change` in the count. */
   compared?: boolean | undefined;
+  /** Gives the JSON under which a value of a `by` field is counted, in place of its own. */
+  regroup?: ((json: string) => string) | undefined;
 }
 
 interface Group {
@@ -128,13 +130,14 @@ export class Grouper {
   }
 
   add(groups: Groups, fields: Event, earlier = false): void {
-    const { by, distinct, rate } = this.options;
+    const { by, distinct, rate, regroup } = this.options;
     const { gauges } = this;
     const before = groups.bytes;
     let written = '';
     let key = '';
     for (let at = 0; at < by.length; at++) {
-      const json = fields.json(by[at]!) ?? 'null';
+      const own = fields.json(by[at]!) ?? 'null';
+      const json = regroup ? regroup(own) : own;
       const same = sameness(json);
       const alike = same === json && key === written;
       written = at === 0 ? json : `${written}\n${json}`;

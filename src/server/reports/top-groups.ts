@@ -4,11 +4,9 @@ import { type Report, unheard } from '../../base/report.ts';
 import { ChosenEvents } from '../../questions/chosen-events.ts';
 import { Grouper, Groups } from '../../questions/stats/groups.ts';
 import { STATS_DEFAULTS } from '../../questions/stats/stage.ts';
-import type { Event } from '../../reading/event.ts';
 import { startOfPeriod } from '../../reading/time/instants.ts';
 import { sameness } from '../../reading/value/group.ts';
 import { Batch } from '../../records/batch.ts';
-import type { Fields } from '../../records/fields.ts';
 import { eventsOf } from '../../store/search/found.ts';
 import { type Query, search } from '../../store/search/search.ts';
 import { readQuestion } from '../search/question.ts';
@@ -44,24 +42,13 @@ export function figuresIn(rows: Batch, by: string | undefined, column: string) {
   }));
 }
 
-/** An event as if its group were `OTHER`, unless it is among `kept`. */
-function regrouped(event: Event, kept: ReadonlySet<string>): Fields {
-  return {
-    text: (name) => event.text(name),
-    someValue: (test) => event.someValue(test),
-    json(name) {
-      const json = event.json(name) ?? 'null';
-      return kept.has(sameness(json)) ? json : OTHER;
-    },
-  };
-}
-
 /** One reading of the events. Without `kept`, it gives up on windows once there are more groups than the top. */
 async function read(question: Question, query: Query, job: Job, report: Report, kept?: ReadonlySet<string>) {
   const { search: scope, stats, column } = readQuestion(question);
   const { top = Number.POSITIVE_INFINITY, window } = stats;
   const { zone } = scope;
-  const options = { ...STATS_DEFAULTS, ...stats, zone, distinct: [], top: undefined, maxMemory: MAX_MEMORY };
+  const regroup = kept && ((json: string) => (kept.has(sameness(json)) ? json : OTHER));
+  const options = { ...STATS_DEFAULTS, ...stats, zone, regroup, distinct: [], top: undefined, maxMemory: MAX_MEMORY };
   const [inAll, inWindows] = [new Grouper(options, report), new Grouper(options, unheard())];
   const chosen = new ChosenEvents({ zone }, [...stats.by, ...stats.of], report);
   const all = new Groups();
@@ -69,12 +56,11 @@ async function read(question: Question, query: Query, job: Job, report: Report, 
   const fits = () => kept !== undefined || (all.groups <= top && !all.overflow);
   for await (const found of search(job.store, query, report, job.signal)) {
     chosen.visit(eventsOf(found), (event) => {
-      const fields = kept ? regrouped(event, kept) : event;
-      inAll.add(all, fields);
+      inAll.add(all, event);
       if (!window || !fits()) return true;
       const start = startOfPeriod(event.time()!, window, zone);
       if (!windows.has(start)) windows.set(start, new Groups());
-      inWindows.add(windows.get(start)!, fields);
+      inWindows.add(windows.get(start)!, event);
       return true;
     });
     inAll.checkMemory();
