@@ -1,9 +1,8 @@
 // What must not be lost or left over when things are changed and removed.
-import { once } from 'node:events';
-import { connect, createServer } from 'node:net';
+import { connect } from 'node:net';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { must, Sandbox } from '../support/sandbox.js';
-import { PASSWORD, startServer, stored } from './support.js';
+import { freePort, PASSWORD, startServer, stored } from './support.js';
 
 const PATIENT = { timeout: 60_000, interval: 300 };
 const box = new Sandbox();
@@ -11,14 +10,6 @@ let [server, admin] = [];
 const files = (name, more) => ({ name, kind: 'files', from: box.path(`logs/${name}.log`), ...more });
 const detail = async (name) =>
   (await admin.get('sources', { detail: true })).sources.find((each) => each.name === name);
-
-async function freePort() {
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address();
-  await once(probe.close(), 'close');
-  return port;
-}
 
 beforeAll(async () => {
   await must(box, `mkdir logs; echo '2020-01-01 10:00:00 INFO old' | logkit to-store --store store --source theirs`);
@@ -115,6 +106,36 @@ test('syslog and HTTP are sources, on the addresses that the server allows', asy
     ).ok;
   expect([await post('guess'), await post((await detail('web')).token)]).toEqual([false, true]);
   expect(await stored(admin, 'web')).toEqual(['hello']);
+
+  const { token, intake } = await detail('web');
+  expect((await admin('POST', 'preview', intake)).body.error).toContain('only files and topics');
+  await admin.ok('POST', 'sources/web/token');
+  const tokens = [token, (await detail('web')).token];
+  await admin.ok('DELETE', 'sources/web');
+  await admin.ok('POST', 'sources', intake);
+  tokens.push((await detail('web')).token);
+  const taken = async () => [await post(tokens[0]), await post(tokens[1]), await post(tokens[2])];
+  await expect.poll(taken, PATIENT).toEqual([false, false, true]);
+  await admin.ok('PUT', 'users/reader/grants', { kind: 'source', target: 'web', right: 'edit' });
+  const editor = await server.logIn('reader');
+  expect(JSON.stringify([await editor.get('sources'), await editor.ok('PUT', 'sources/web', {})])).not.toContain(tokens[2]);
+});
+
+test('rights end with a source that a command drops, and with a user whose name another gets', async () => {
+  const write = `echo '2020-01-01 10:00:00 INFO old' | logkit to-store --store store --source brief`;
+  const enter = async () => {
+    await admin.ok('POST', 'users', { name: 'temp', password: PASSWORD });
+    await admin.ok('PUT', 'users/temp/grants', { kind: 'source', target: 'brief', right: 'view' });
+    return server.logIn('temp');
+  };
+  await must(box, write);
+  await (await enter()).ok('POST', 'sources/brief/alerts', { title: 'Any', q: 'old', window: '1h' });
+  await admin.ok('DELETE', 'users/temp');
+  const namesake = await enter();
+  expect(await namesake.get('alerts')).toMatchObject([{ right: 'view' }]);
+  const { stderr } = await must(box, `logkit store drop --store store brief && ${write}`);
+  expect(stderr).toContain('the rights of temp on brief end');
+  expect((await namesake('GET', 'sources/brief/events')).status).toBe(403);
 });
 
 test('a stale change of a dashboard is a conflict, and a failed save leaves nothing', async () => {

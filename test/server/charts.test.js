@@ -7,12 +7,19 @@ const HOUR = 3_600_000;
 const box = new Sandbox();
 const { start, lines } = awkwardLog(Date.now());
 const iso = (time) => new Date(time).toISOString();
+const ODD = [
+  ...['Abc', 'abc', 'a*', 'ab', '*', '', ' ', 'a b', 'a"b', "a'b", 'a\\', 'a\nb', 'and', 'null', '(other)', 'é', '-x'],
+  ...['200', 200, '200.0', '0200', 1.5, '1.50', -1, 1e21, '1e3', 1000, true, 'true', null, undefined, [1], { a: 1 }],
+  ...['5s', '5000ms', 'WARN', 'warning', '10.0.0.1', '10.0.0.0/8', '2026-01-01T00:00:00Z', '2026-01-01T01:00:00+01:00'],
+];
 let admin;
 const ask = (route, params, source = 'app') => admin.get(`sources/${source}/${route}`, params);
 const count = async (params, source) => (await ask('histogram', params, source)).total;
 
 beforeAll(async () => {
   box.write('app.json', lines);
+  box.write('odd.json', ODD.map((v, n) => JSON.stringify({ time: iso(start + n), v, message: 'odd' })));
+  await must(box, 'logkit to-store --store store --source odd odd.json');
   box.write('plain.log', ['2026-03-07 12:00:00 INFO a', '2026-03-08 12:00:00 INFO b', '2026-05-09 06:59:00 INFO c']);
   await must(
     box,
@@ -56,6 +63,14 @@ test('each group, value and pattern leads to just its events', async () => {
   const { events, command } = await ask('events', { pattern: patterns[1].pattern_id, among, q: 'ms>250', limit: 1000 });
   expect(events.length).toBeGreaterThan(0);
   expect((await must(box, command)).records).toMatchObject(events.map(({ record }) => JSON.parse(record)));
+});
+
+test('the filter of a group finds its events whatever its value, and so does that of the other groups', async () => {
+  const found = [];
+  const { groups } = await ask('chart', { by: 'v', top: 100 }, 'odd');
+  for (const top of [5, groups.length - 1]) groups.push((await ask('chart', { by: 'v', top }, 'odd')).groups.at(-1));
+  for (const { q } of groups) found.push([q, await count({ q }, 'odd')]);
+  expect(found).toEqual(groups.map(({ q, count }) => [q, count]));
 });
 
 test('a stored time is the same from any zone, and bars follow its calendar through a change of clocks', async () => {

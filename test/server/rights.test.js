@@ -93,6 +93,7 @@ test('every route of the OpenAPI document admits just those whom it should', asy
     'GET /sources/{source}/explain': ['viewer', () => ({ query: { q: 'open' } })],
     'GET /sources/{source}/expiring': ['viewer'],
     'PUT /sources/{source}/reading': ['admin', () => ({ body: { from: intake('app').from } })],
+    'POST /sources/{source}/token': ['admin', (role) => ({ refusal: role === 'admin' ? 409 : undefined })],
     'GET /alerts': ['outsider'],
     'POST /sources/{source}/alerts': ['viewer', () => ({ body: ALERT })],
     'GET /sources/{source}/alerts/{alert}/history': ['viewer'],

@@ -1,10 +1,20 @@
 // Starts the real server in a sandbox, and talks to it as a script or a page would.
+import { once } from 'node:events';
+import { createServer } from 'node:net';
 import { ROOT, sleep } from '../support/sandbox.js';
 
 export const PASSWORD = 'correct horse battery';
 
 export const makeLogs = (kind, events, folder = 'made') =>
   `node ${ROOT}/bench/make-logs.mjs ${kind} ${folder} --events ${events} --files 1 > /dev/null`;
+
+export async function freePort() {
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const { port } = probe.address();
+  await once(probe.close(), 'close');
+  return port;
+}
 
 /** `call(method, path, body)` gives `status`, `headers`, `text` and `body`. It keeps the cookie that it is given. */
 export function client(url, headers = {}) {

@@ -17,7 +17,7 @@ export const launch = () =>
 export async function openPage(browser, origin, options = {}) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, timezoneId: 'UTC', ...options });
   const faults = [];
-  page.setDefaultTimeout(20_000);
+  page.setDefaultTimeout(40_000);
   page.on('pageerror', (error) => faults.push(error.message));
   page.on('dialog', (dialog) => faults.push(`dialog: ${dialog.message()}`));
   page.on('console', (message) => /Content.Security.Policy/i.test(message.text()) && faults.push(message.text()));

@@ -1,70 +1,26 @@
 // The server is in UTC. The browser is not.
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { awkwardLog } from '../server/figures.js';
-import { PASSWORD, startServer } from '../server/support.js';
+import { startServer } from '../server/support.js';
 import { must, Sandbox } from '../support/sandbox.js';
-import { launch, openPage } from './browser.js';
+import { launch } from './browser.js';
+import { number, openTab } from './tab.js';
 
 const ZONE = 'Asia/Kathmandu';
-const PATIENT = { timeout: 20_000, interval: 100 };
 const box = new Sandbox();
 const { lines } = awkwardLog(Date.now());
-let [browser, server, admin, page, faults, button, field] = [];
+let browser, admin, page, faults, button, field, shows, counts, focused, visit, readChart, clickFigure;
 
-const shows = (selector) => expect.poll(() => page.locator(selector).allTextContents(), PATIENT);
-const number = (text) => Number(text.replaceAll(',', ''));
 const local = (time) => new Date(time).toLocaleString('sv-SE', { timeZone: ZONE });
 const stats = async (flags) => (await must(box, `logkit stats --tz ${ZONE} ${flags} app.json`)).records;
-const counts = (events) =>
-  shows('.histogram[aria-busy=false] b').toEqual([`${events} event${events === 1 ? '' : 's'}`]);
-
-async function visit(place) {
-  await page.goto(`${server.url}#/account`);
-  await page.getByRole('heading', { name: 'admin' }).waitFor();
-  await page.goto(`${server.url}#/${place}`);
-}
-
-/** What the chart says of each of its figures, found by keyboard. */
-async function readChart() {
-  await page.locator('.chart canvas').first().waitFor();
-  return page.locator('.chart').evaluate(async (chart) => {
-    const said = [];
-    for (let key = 'Home'; ; key = 'ArrowDown') {
-      chart.dispatchEvent(new KeyboardEvent('keydown', { key }));
-      await new Promise((resolve) => setTimeout(resolve));
-      const text = chart.querySelector('.readout').textContent;
-      if (text === said.at(-1)) return said;
-      if (text) said.push(text);
-    }
-  });
-}
-
-/** Clicks the chart where `places`, as parts of its size, first meet a figure, and checks the events that open. */
-async function clickFigure(places) {
-  const { x, y, width, height } = await page.locator('.chart').boundingBox();
-  for (const [across, down] of places) {
-    await page.mouse.move(x + across * width, y + down * height);
-    const [, events] = /([\d,]+) events?/.exec(await page.locator('.readout').textContent()) ?? [];
-    if (!events || events === '0') continue;
-    await page.mouse.down();
-    await page.mouse.up();
-    return counts(number(events));
-  }
-  throw new Error('no figure is there');
-}
 const along = (down) => Array.from({ length: 40 }, (_, at) => [0.3 + at / 60, down]);
 
 beforeAll(async () => {
   box.write('app.json', lines);
   await must(box, 'mkdir logs; logkit to-store --store store --source app app.json');
-  [browser, server] = await Promise.all([launch(), startServer(box, '--allow-path logs')]);
-  admin = await server.setUp();
-  ({ page, faults, button, field } = await openPage(browser, server.url, { timezoneId: ZONE }));
-  await page.goto(server.url);
-  await field('Name').fill('admin ');
-  await field('Password').fill(PASSWORD);
-  await button('Log in').click();
-  await button('Log out').waitFor();
+  const server = await startServer(box, '--allow-path logs');
+  [browser, admin] = await Promise.all([launch(), server.setUp()]);
+  ({ page, faults, button, field, shows, counts, focused, visit, readChart, clickFigure } = await openTab(browser, server, ZONE));
 });
 afterAll(() => Promise.all([browser.close(), box.close()]));
 
@@ -131,11 +87,11 @@ test('a retention asks before it deletes, and Enter alone does not confirm it', 
   await field('Keep for').fill('1h');
   await field('Keep for').press('Enter');
   await button(`Delete ${lines.length} events`).waitFor();
-  await expect.poll(() => page.evaluate(() => document.activeElement.textContent)).toBe('Cancel');
+  await focused().toBe('Cancel');
   await page.keyboard.press('Enter');
   await button(`Delete ${lines.length} events`).waitFor({ state: 'detached' });
   await page.keyboard.press('Escape');
-  await expect.poll(() => page.evaluate(() => document.activeElement.textContent)).toBe('Change');
+  await focused().toBe('Change');
   expect((await admin.get('sources')).sources[0].intake.retain).toBeUndefined();
   expect(faults).toEqual([]);
 });

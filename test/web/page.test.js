@@ -3,9 +3,9 @@ import { afterAll, beforeAll, expect } from 'vitest';
 import { makeLogs, PASSWORD, startServer } from '../server/support.js';
 import { must, test } from '../support/sandbox.js';
 import { launch, openPage } from './browser.js';
+import { PATIENT } from './tab.js';
 
 const MARKUP = '<script>alert(1)</script><img src=x onerror=alert(2)>';
-const PATIENT = { timeout: 20_000, interval: 100 };
 const now = (text) => `${new Date().toISOString()} ${text}`;
 
 let browser;

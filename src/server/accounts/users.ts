@@ -40,6 +40,8 @@ export function setAdmin(data: Data, user: Account, admin: boolean): void {
 export function removeUser(data: Data, user: Account): void {
   setAdmin(data, user, false);
   data.users = data.users.filter((other) => other !== user);
+  // A later user of the same name must not inherit the right to change them.
+  for (const alert of data.alerts) if (alert.creator === user.name) alert.creator = `${user.name} (removed)`;
 }
 
 export function setPassword(user: Account, passwordHash: string): void {

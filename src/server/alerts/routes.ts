@@ -11,7 +11,8 @@ import { Alert, AlertChange, AlertSpec, Unchanged, type User, Webhook } from '..
 import { alertLine, readRule } from './rule.ts';
 import { bodyOf, checkWebhook, post } from './webhook.ts';
 
-const MAX_ALERTS = 200;
+/** One user who is no admin cannot take up all the room. */
+const MAX_ALERTS = { all: 200, ofUser: 50 };
 
 const alertAt = ({ alerts }: Data, params: { source: string; alert: string }) =>
   withId(
@@ -57,7 +58,9 @@ export function alertRoutes(app: App, { file, alerts, settings }: Context): void
     ({ user, params, body }) =>
       change(user!, (data) => {
         readRule(body);
-        checkRoom(data.alerts, MAX_ALERTS, 'alerts');
+        checkRoom(data.alerts, MAX_ALERTS.all, 'alerts');
+        const own = data.alerts.filter(({ creator }) => creator === user!.name);
+        if (!user!.admin) checkRoom(own, MAX_ALERTS.ofUser, 'alerts of one user');
         const alert = { id: newId(), source: sourceName(params.source), creator: user!.name, spec: titled(body) };
         data.alerts.push(alert);
         return alert;
@@ -100,11 +103,13 @@ export function alertRoutes(app: App, { file, alerts, settings }: Context): void
 
   app.put(
     `${one}/webhook`,
-    route('admin', "Set or remove an alert's webhook", Alert, { params, body: Webhook }),
-    ({ user, params, body }) =>
-      change(user!, (data) =>
-        Object.assign(alertAt(data, params), { webhook: given('the webhook', body.url, checkWebhook) }),
-      ),
+    route('admin', "Set or remove an alert's webhook", Alert, { params, querystring: Unchanged, body: Webhook }),
+    ({ user, params, query, body }) =>
+      change(user!, (data) => {
+        const alert = alertAt(data, params);
+        checkRevision(query.revision, revisionOf(alert.spec), 'alert');
+        return Object.assign(alert, { webhook: given('the webhook', body.url, checkWebhook) });
+      }),
   );
 
   app.post(`${one}/test`, route('admin', "Send a test to an alert's webhook", Done, { params }), async ({ params }) => {

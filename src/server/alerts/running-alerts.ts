@@ -1,3 +1,4 @@
+import { Latest } from '../../base/latest.ts';
 import type { Report } from '../../base/report.ts';
 import type { DataFile } from '../data.ts';
 import { revisionOf } from '../revisions.ts';
@@ -8,7 +9,7 @@ import { RunningAlert } from './running-alert.ts';
 /** Keeps each alert in the server's data running. */
 export class RunningAlerts {
   readonly byId = new Map<string, RunningAlert>();
-  private adjusting: Promise<unknown> = Promise.resolve();
+  private readonly adjusting = new Latest<void>(() => this.agree());
   private closed = false;
 
   constructor(
@@ -20,7 +21,15 @@ export class RunningAlerts {
 
   /** Makes what runs agree with the data. */
   adjust(): Promise<void> {
-    const done = this.adjusting.then(async () => {
+    return this.adjusting.offer();
+  }
+
+  close(): Promise<void> {
+    this.closed = true;
+    return this.adjust();
+  }
+
+  private async agree(): Promise<void> {
       const { alerts } = this.file.now;
       for (const [id, running] of this.byId) {
         const wanted = alerts.find((alert) => alert.id === id);
@@ -31,13 +40,5 @@ export class RunningAlerts {
       for (const alert of this.closed ? [] : alerts)
         if (!this.byId.has(alert.id))
           this.byId.set(alert.id, new RunningAlert(alert, this.settings, this.pool, this.report));
-    });
-    this.adjusting = done.catch(() => {});
-    return done;
-  }
-
-  close(): Promise<void> {
-    this.closed = true;
-    return this.adjust();
   }
 }

@@ -23,6 +23,7 @@ export const Reading = strict({
   separator: optional(20, 'what stands between key=value pairs'),
   timeFormat: optional(200, 'how times are written'),
   locale: optional(20, 'the language of month names'),
+  year: optional(10, 'the year in which a log starts whose times name none'),
   masks: Type.Optional(Type.Array(text(20, 'a kind of secret to mask'), { maxItems: 50 })),
   newOnly: Type.Optional(Type.Boolean({ description: 'at the very first start, skip what is there already' })),
   paused: Type.Optional(Type.Boolean({ description: 'reads nothing, and keeps its position' })),

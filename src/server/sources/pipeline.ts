@@ -17,7 +17,7 @@ import type { SavedIntake } from '../data.ts';
 import { describe } from '../search/events.ts';
 import type { Intake, LogEvent, Preview } from '../shapes.ts';
 import type { Job } from '../workers/job.ts';
-import { checkIntake, groupOf, readSettings, stateOf } from './settings.ts';
+import { checkIntake, groupOf, listens, readSettings, stateOf } from './settings.ts';
 
 const PREVIEW = { events: 20, ms: 15_000 };
 
@@ -26,7 +26,7 @@ async function readerOf(intake: Intake, saved: SavedIntake | undefined, job: Job
   const { settings, report } = job;
   const { kind, from, exclude } = intake;
   const once = !saved;
-  if (kind === 'syslog' || kind === 'http') return (await import('./listeners.ts')).listenerOf(saved ?? intake, job);
+  if (saved && listens(saved)) return (await import('./listeners.ts')).listenerOf(saved, job);
   const skips = saved?.newOnly;
   if (kind === 'kafka') {
     const { topicReader } = await import('./topics.ts');

@@ -13,7 +13,7 @@ import { SourceParams as params } from '../search/routes.ts';
 import { Intake, Preview, Reading, type Source, Sources, strict, Treatment, Unchanged } from '../shapes.ts';
 import { lifeOf } from '../workers/workers.ts';
 import type { Health } from './health.ts';
-import { CHOICES, checkIntake, parseRetention, readSettings, stateOf } from './settings.ts';
+import { CHOICES, checkIntake, listens, parseRetention, readSettings, stateOf } from './settings.ts';
 
 const MAX_SOURCES = 200;
 
@@ -64,7 +64,7 @@ export function sourceRoutes(app: App, { file, workers, intakes, alerts, setting
       const sources = [...names].sort().map((name): Source => {
         const { events, bytes, last } = stored.find((source) => source.name === name) ?? {};
         const at = saved.findIndex((source) => source.name === name);
-        const token = user.admin && !saved[at]?.removed ? saved[at]?.token : undefined;
+        const token = user.admin ? saved[at]?.token : undefined;
         return { name, token, right: rightTo(name)!, events, bytes, newest: last, ...statusOf(saved[at], healths[at]) };
       });
       const allowedPaths = user.admin ? settings.allowedPaths : [];
@@ -77,6 +77,8 @@ export function sourceRoutes(app: App, { file, workers, intakes, alerts, setting
     route('admin', 'The first events that a source would store', Preview, { body: Intake }),
     ({ body }, reply) => {
       checkIntake(body, settings);
+      // A preview would tell its senders that their events are stored.
+      if (listens(body)) throw new Refusal(400, 'only files and topics have a preview. Add the source, and send to it.');
       return workers.first.run('preview', body, asking(reply));
     },
   );
@@ -110,7 +112,7 @@ export function sourceRoutes(app: App, { file, workers, intakes, alerts, setting
           MAX_SOURCES,
           'sources that the server reads',
         );
-        const token = body.kind === 'http' ? (earlier?.token ?? newSecret()) : undefined;
+        const token = body.kind === 'http' ? newSecret() : undefined;
         if (query.endRights) endGrants(data, 'source', name);
         data.sources = [
           ...data.sources.filter((other) => other !== earlier),
@@ -154,6 +156,18 @@ export function sourceRoutes(app: App, { file, workers, intakes, alerts, setting
       }),
   );
 
+  app.post(
+    '/sources/:source/token',
+    route('admin', "Replace the token of an HTTP source's senders", Done, { params }),
+    ({ params }) =>
+      change((data) => {
+        const intake = intakeNamed(data, params.source);
+        if (intake.kind !== 'http') throw new Refusal(409, 'only an HTTP source has a token');
+        intake.token = newSecret();
+        return {};
+      }),
+  );
+
   const retention = strict({ retain: Treatment.properties.retain });
   app.get(
     '/sources/:source/expiring',
@@ -181,7 +195,7 @@ export function sourceRoutes(app: App, { file, workers, intakes, alerts, setting
       const source = sourceName(params.source);
       await change((data) => {
         const intake = query.events ? data.sources.find(({ name }) => name === source) : intakeNamed(data, source);
-        if (intake) intake.removed = true;
+        if (intake) Object.assign(intake, { removed: true, token: undefined });
         endGrants(data, 'source', source);
         data.alerts = data.alerts.filter((alert) => alert.source !== source);
       });

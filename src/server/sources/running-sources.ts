@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { reason } from '../../base/errors.ts';
+import { Latest } from '../../base/latest.ts';
 import type { Report } from '../../base/report.ts';
 import type { HealthRecord } from '../../delivery/health/record.ts';
 import type { DataFile, SavedIntake } from '../data.ts';
@@ -20,7 +21,7 @@ interface Run {
 /** Keeps a pipeline running for each source in the server's data, and starts it again whenever it fails. */
 export class RunningSources {
   private readonly runs = new Map<string, Run>();
-  private adjusting: Promise<unknown> = Promise.resolve();
+  private readonly adjusting = new Latest<void>(() => this.agree());
   private closed = false;
 
   constructor(
@@ -35,21 +36,21 @@ export class RunningSources {
 
   /** Makes what runs agree with the data. */
   adjust(): Promise<void> {
-    const done = this.adjusting.then(async () => {
+    return this.adjusting.offer();
+  }
+
+  close(): Promise<void> {
+    this.closed = true;
+    return this.adjust();
+  }
+
+  private async agree(): Promise<void> {
       const wanted = this.closed ? [] : this.file.now.sources.filter(({ paused, removed }) => !paused && !removed);
       const stale = [...this.runs.values()].filter(
         ({ intake }) => !wanted.some((other) => JSON.stringify(other) === JSON.stringify(intake)),
       );
       await Promise.all(stale.map((run) => this.stop(run)));
       for (const intake of wanted) if (!this.runs.has(intake.id)) this.start(intake);
-    });
-    this.adjusting = done.catch(() => {});
-    return done;
-  }
-
-  close(): Promise<void> {
-    this.closed = true;
-    return this.adjust();
   }
 
   private start(intake: SavedIntake): void {

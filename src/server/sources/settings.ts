@@ -4,7 +4,7 @@ import picomatch from 'picomatch';
 import { Trouble } from '../../base/errors.ts';
 import { compileRegex } from '../../base/regex.ts';
 import { unheard } from '../../base/report.ts';
-import { parseDuration, within } from '../../base/units.ts';
+import { parseCount, parseDuration, within } from '../../base/units.ts';
 import { Zone } from '../../base/zone.ts';
 import { oneOf } from '../../cli/declaration.ts';
 import { parseEncoding } from '../../connectors/files/line-cutter.ts';
@@ -55,6 +55,7 @@ export function readSettings(intake: Reading) {
     separator: intake.separator?.replaceAll('\\t', '\t') || undefined,
     timeFormat: given('the time format', intake.timeFormat, compileTimeFormat) ?? layout?.timeFormat,
     locale: given('the language', intake.locale, parseLocale),
+    year: given('the year', intake.year, within(parseCount, '1970', '9999')),
   };
   given('the time zone', intake.zone?.trim(), Zone.named);
   return {
@@ -79,6 +80,7 @@ function checkGlob(glob: string, { allowedPaths, allowed }: Settings): void {
     throw new Refusal(403, `${glob} leads outside what --allow-path allows: ${allowedPaths.join(', ')}`);
 }
 
+export const listens = ({ kind }: Intake): boolean => kind === 'syslog' || kind === 'http';
 export const addressOf = ({ from }: Reading): Address => parseAddress(from.trim());
 export const endpointsOf = ({ from }: Reading): Endpoint[] =>
   from
@@ -100,6 +102,6 @@ export function checkIntake(intake: Intake, settings: Settings): void {
   sourceName(intake.name);
   readSettings(intake);
   if (intake.kind === 'files') checkGlob(intake.from, settings);
-  else if (intake.kind !== 'kafka') checkListener(intake, settings);
+  else if (listens(intake)) checkListener(intake, settings);
   else if (!isTopicName(intake.from)) throw new Trouble(TOPIC_RULE);
 }

@@ -53,7 +53,7 @@ export function AlertPage({ id, user }: { id: string; user: User }) {
             button="Webhook"
             title="Where to post each change"
             action="Save"
-            onSubmit={(values) => api('PUT', `${path}/webhook`, values).then(reload)}
+            onSubmit={({ revision, url }) => api('PUT', withParams(`${path}/webhook`, { revision }), { url }).finally(reload)}
           >
             <Field
               label="Address"
@@ -61,8 +61,9 @@ export function AlertPage({ id, user }: { id: string; user: User }) {
               type="url"
               placeholder="nowhere"
               defaultValue={webhook}
-              hint="It gets JSON, which may hold values from the log. Only admins see the address, and may then change the alert."
+              hint="It gets JSON, which may hold values from the log. Only admins see the address, and only they may then change the alert."
             />
+            <Opened name="revision" value={alert.revision} />
           </Ask>
         )}
         {webhook && (

@@ -128,6 +128,7 @@ export function ReadingFields({ isNew, ...props }: Drafting & { isNew: boolean }
             {...bound(props, 'timeFormat')}
           />
           <Field label="Language" placeholder="detect" hint="Of month names, such as de" {...bound(props, 'locale')} />
+          <Field label="Year" placeholder="the nearest" hint="In which a log without years starts" {...bound(props, 'year')} />
           <Field label="Layout" hint="The log4j pattern or nginx log_format" {...bound(props, 'layout')} />
           <Field label="Separator" hint="Between key=value pairs" {...bound(props, 'separator')} />
           {pick('role', "The pattern's line is", known.choices.roles)}

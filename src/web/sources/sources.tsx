@@ -17,7 +17,8 @@ function lagOf({ lag, intake }: Source): string {
   return lag === 0 ? 'none' : intake?.kind === 'kafka' ? counted(lag, 'record') : size(lag);
 }
 
-function Origin({ source: { name, intake, state, problem, notes, token } }: { source: Source }) {
+function Origin({ source, onChange }: { source: Source; onChange(): void }) {
+  const { name, intake, state, problem, notes, token } = source;
   const unread = state === 'removed' ? 'no longer read; its events are kept' : 'written from outside the server';
   const { from = unread, where, retain, masks = [] } = intake ?? {};
   const about = [
@@ -35,6 +36,16 @@ function Origin({ source: { name, intake, state, problem, notes, token } }: { so
         <details>
           <summary class="faint">The senders' token</summary>
           <Copyable text={`Authorization: Bearer ${token}`} />
+          <Ask
+            kind="quiet"
+            button="Replace the token"
+            title={`Replace the token of ${name}?`}
+            action="Replace"
+            danger
+            onSubmit={() => api('POST', sourcePath(name, '/token')).then(onChange)}
+          >
+            <p>Its senders are refused until they have the new one.</p>
+          </Ask>
         </details>
       )}
       {notes.length > 0 && (
@@ -149,7 +160,7 @@ export function SourcesPage({ user, adding }: { user: User; adding: boolean }) {
                 const { name, state, events, bytes, newest } = source;
                 return (
                   <tr key={name}>
-                    <Origin source={source} />
+                    <Origin source={source} onChange={reload} />
                     <td class="whole state" data-state={state}>
                       {state}
                     </td>
