@@ -1,7 +1,8 @@
 import { Trouble } from '../base/errors.ts';
 import { parseDuration, within } from '../base/units.ts';
-import { defineCommand, list, nonEmpty, repeated, value } from '../cli/declaration.ts';
+import { defineCommand, list, nonEmpty, repeated, toggle, value } from '../cli/declaration.ts';
 import { kafkaFlags } from '../cli/flags/kafka.ts';
+import { formatsFlags } from '../cli/flags/reading.ts';
 import { kafkaSettings } from '../connectors/kafka/settings.ts';
 import { parseAddress } from '../connectors/listening/address.ts';
 import { dataFolder } from '../server/data.ts';
@@ -30,6 +31,8 @@ names another address. The API is described at /api/openapi.json, and /api/healt
     httpsCert: value('FILE', 'serve HTTPS with this PEM certificate', nonEmpty),
     httpsKey: value('FILE', 'the PEM key of --https-cert', nonEmpty),
     trustProxy: list('ADDRESS,...', 'believe the X-Forwarded headers from these addresses or networks', nonEmpty),
+    open: toggle('let other machines log in with neither HTTPS nor a proxy, and so in the clear'),
+    ...formatsFlags,
     deadline: value('DURATION', 'stop a search after this long', within(parseDuration, '100ms', '1d'), {
       default: '2m',
     }),
@@ -58,6 +61,7 @@ for each change, in order.`,
       httpsCert: cert,
       httpsKey: key,
       listen,
+      open,
       trustProxy,
       deadline,
       sessionLength,
@@ -74,6 +78,6 @@ for each change, in order.`,
       kafka: flags,
     };
     const { serve } = await import('../server/serve.ts');
-    await serve({ ...places, listen, tls, trustProxy, deadline, sessionLength }, report, stop);
+    await serve({ ...places, listen, open, tls, trustProxy, deadline, sessionLength }, report, stop);
   },
 });

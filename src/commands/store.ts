@@ -56,7 +56,10 @@ copies that a replay made until they are compacted; logkit query --count never d
     ['Make it as small as it gets', 'logkit store compact'],
     ['Delete a source', 'logkit store drop payments'],
   ],
-  sections: { 'Exit status': '0 if all is done, 1 if compact left a damaged file alone or drop could not end a right, 2 on trouble.' },
+  sections: {
+    'Exit status':
+      '0 if all is done, 1 if compact left a damaged file alone or drop could not end a right, 2 on trouble.',
+  },
   async run({ args: [action = '', ...given], flags, report, terminal }, stop) {
     if (!ACTIONS.includes(action)) throw new Trouble(`there is no action '${action}'. Choose ${ACTIONS.join(', ')}.`);
     if (action === 'drop' && given.length === 0) throw new Trouble('name the source: logkit store drop SOURCE');

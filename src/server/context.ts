@@ -18,7 +18,7 @@ export interface Context {
   settings: Settings;
   file: DataFile;
   workers: Workers;
-  intakes: RunningSources;
+  sources: RunningSources;
   alerts: RunningAlerts;
   report: Report;
   /** The secret of the set-up link. It is good only while there is no admin. */

@@ -6,7 +6,7 @@ import { lock } from '../base/disk/lock.ts';
 import { errorCode } from '../base/errors.ts';
 import { statePath } from '../base/paths.ts';
 import { Refusal } from './refusal.ts';
-import type { AlertSpec, Heading, Intake, ReportSpec, Token, User } from './shapes.ts';
+import type { AlertSpec, Heading, ReportSpec, SourceSpec, Token, User } from './shapes.ts';
 
 const FORMAT = 'logkit serve';
 const VERSION = 2;
@@ -20,7 +20,7 @@ export interface Account extends User {
 }
 
 /** The `id` is the source's identity. It names the saved positions, so that a new source of an old name starts afresh. */
-export interface SavedIntake extends Intake {
+export interface SavedSource extends SourceSpec {
   id: string;
   /** It is no longer read. Its positions are kept as long as its events are, so that it can go on where it stopped. */
   removed?: true;
@@ -45,7 +45,7 @@ export interface SavedAlert {
 
 export interface Data {
   users: Account[];
-  sources: SavedIntake[];
+  sources: SavedSource[];
   dashboards: SavedDashboard[];
   alerts: SavedAlert[];
 }

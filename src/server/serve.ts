@@ -6,6 +6,7 @@ import { makeFolder } from '../base/disk/durable.ts';
 import { lock } from '../base/disk/lock.ts';
 import { reason, Trouble } from '../base/errors.ts';
 import type { Report } from '../base/report.ts';
+import { type Address, allowedAddress, formatAddress, isLoopback } from '../connectors/listening/address.ts';
 import { needsSetup } from './accounts/account-routes.ts';
 import { newSecret } from './accounts/secrets.ts';
 import { RunningAlerts } from './alerts/running-alerts.ts';
@@ -16,7 +17,16 @@ import { RunningSources } from './sources/running-sources.ts';
 import { startWorkers } from './workers/workers.ts';
 
 export interface ServeOptions extends Omit<Settings, 'allowed'> {
-  listen: { host: string; port: number };
+  listen: Address;
+  open: boolean;
+}
+
+/** `host` is the address that the name to listen on stands for. */
+export function checkProtected(host: string, { tls, trustProxy, open }: ServeOptions): void {
+  if (isLoopback(host) || tls || trustProxy.length > 0 || open) return;
+  throw new Trouble(
+    'passwords and logs would cross the network in the clear. Give --https-cert and --https-key, or name a TLS proxy in --trust-proxy, or give --open if that is meant.',
+  );
 }
 
 function realFolder(path: string): string {
@@ -25,7 +35,9 @@ function realFolder(path: string): string {
 }
 
 /** Serves until `stop` fires, and then lets the sources store what they have read. */
-export async function serve({ listen, ...options }: ServeOptions, report: Report, stop: AbortSignal): Promise<void> {
+export async function serve(given: ServeOptions, report: Report, stop: AbortSignal): Promise<void> {
+  const { listen, open, ...options } = given;
+  checkProtected((await allowedAddress(listen, true, '')).host, given);
   const allowedPaths = options.allowedPaths.map((path) => resolve(path));
   const inside = allowedPaths.map(realFolder);
   const remote = isRemote(options.store);
@@ -41,22 +53,19 @@ export async function serve({ listen, ...options }: ServeOptions, report: Report
   const settings: Settings = { ...options, store, allowedPaths, allowed: { inside, except } };
   const fresh = needsSetup(file.now);
   const workers = startWorkers(settings);
-  const intakes = new RunningSources(file, workers.intake, report);
+  const sources = new RunningSources(file, workers.sources, report);
   const alerts = new RunningAlerts(file, settings, workers.alerts, report);
   const setupToken = newSecret();
-  const app = await buildApp({ settings, file, workers, intakes, alerts, report, setupToken });
+  const app = await buildApp({ settings, file, workers, sources, alerts, report, setupToken });
   try {
     await app.listen({ ...listen }).catch((error) => {
-      throw new Trouble(`cannot listen on ${listen.host}:${listen.port}: ${reason(error)}. Try another --listen.`);
+      throw new Trouble(`cannot listen on ${formatAddress(listen)}: ${reason(error)}. Try another --listen.`);
     });
-    const { address, port } = app.server.address() as AddressInfo;
-    const host = listen.host.includes(':') ? `[${listen.host}]` : listen.host;
-    const url = `${settings.tls ? 'https' : 'http'}://${host}:${port}/`;
-    if (!settings.tls && settings.trustProxy.length === 0 && !/^(?:127\.|::1$)/.test(address))
-      report.warn('passwords and logs will cross the network in the clear. Give --https-cert and --https-key.');
+    const { port } = app.server.address() as AddressInfo;
+    const url = `${settings.tls ? 'https' : 'http'}://${formatAddress({ ...listen, port })}/`;
     report.warn(`listening on ${url}`);
     if (fresh) report.warn(`to make the first admin, open ${url}#/setup?token=${setupToken}`);
-    await Promise.all([intakes.adjust(), alerts.adjust()]);
+    await Promise.all([sources.adjust(), alerts.adjust()]);
     // The first search then finds its processes ready, and a store that cannot be read is told of now.
     for (const worker of [workers.first, workers.sample, workers.whole]) {
       worker.run('warmUp', undefined, { signal: stop }).catch((error) => {
@@ -65,7 +74,7 @@ export async function serve({ listen, ...options }: ServeOptions, report: Report
     }
     if (!stop.aborted) await once(stop, 'abort');
   } finally {
-    await Promise.all([app.close(), intakes.close(), alerts.close()]);
+    await Promise.all([app.close(), sources.close(), alerts.close()]);
     for (const worker of Object.values(workers)) worker.close();
   }
 }

@@ -13,7 +13,15 @@ const detail = async (name) =>
 
 beforeAll(async () => {
   await must(box, `mkdir logs; echo '2020-01-01 10:00:00 INFO old' | logkit to-store --store store --source theirs`);
-  server = await startServer(box, `--allow-path logs --brokers 127.0.0.1:${await freePort()}`);
+  box.write('own/till.yaml', [
+    'about: a till',
+    'patterns:',
+    "  - '%{ISO_TIME:time} @@(?<till>\\w+)@@(?<cents>\\d+)'",
+    'samples:',
+    '  - text: 2026-01-01T10:00:00Z @@north@@5',
+    '    gives: { till: north }',
+  ]);
+  server = await startServer(box, `--formats own --allow-path logs --brokers 127.0.0.1:${await freePort()}`);
   admin = await server.setUp();
 });
 afterAll(() => box.close());
@@ -74,6 +82,20 @@ test('a source has its encoding, zone, layout and masks', async () => {
   expect((await events())[0].record).not.toContain('41111');
 });
 
+test("the user's own format is offered and read, in the copied pipeline too, and so is a grok pattern", async () => {
+  box.write('logs/till.log', ['2026-01-01T10:00:00Z @@north@@5', '2026-01-01T10:00:01Z @@south@@7']);
+  const { from } = files('till');
+  expect((await admin.get('sources')).choices.formats).toContain('till');
+  for (const more of [{ format: 'till' }, { grok: '@@%{WORD:till}@@' }]) {
+    const { events } = await admin.ok('POST', 'preview', files('till', more));
+    expect(JSON.parse(events[0].record)).toMatchObject({ till: 'north', file: from });
+  }
+  await admin.ok('POST', 'sources', files('till'));
+  const sums = () => admin.get('sources/till/stats', { q: 'till=south', measure: 'sum', of: 'cents' });
+  await expect.poll(sums, PATIENT).toMatchObject({ rows: [{ count: 1, value: 7 }] });
+  expect((await must(box, (await sums()).command)).records).toMatchObject([{ count: 1, cents_sum: 7 }]);
+});
+
 test('a source that cannot reach Kafka is failing', async () => {
   await admin.ok('POST', 'sources', { name: 'topic', kind: 'kafka', from: 'logs' });
   await expect
@@ -118,7 +140,9 @@ test('syslog and HTTP are sources, on the addresses that the server allows', asy
   await expect.poll(taken, PATIENT).toEqual([false, false, true]);
   await admin.ok('PUT', 'users/reader/grants', { kind: 'source', target: 'web', right: 'edit' });
   const editor = await server.logIn('reader');
-  expect(JSON.stringify([await editor.get('sources'), await editor.ok('PUT', 'sources/web', {})])).not.toContain(tokens[2]);
+  expect(JSON.stringify([await editor.get('sources'), await editor.ok('PUT', 'sources/web', {})])).not.toContain(
+    tokens[2],
+  );
 });
 
 test('rights end with a source that a command drops, and with a user whose name another gets', async () => {

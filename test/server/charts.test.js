@@ -18,7 +18,10 @@ const count = async (params, source) => (await ask('histogram', params, source))
 
 beforeAll(async () => {
   box.write('app.json', lines);
-  box.write('odd.json', ODD.map((v, n) => JSON.stringify({ time: iso(start + n), v, message: 'odd' })));
+  box.write(
+    'odd.json',
+    ODD.map((v, n) => JSON.stringify({ time: iso(start + n), v, message: 'odd' })),
+  );
   await must(box, 'logkit to-store --store store --source odd odd.json');
   box.write('plain.log', ['2026-03-07 12:00:00 INFO a', '2026-03-08 12:00:00 INFO b', '2026-05-09 06:59:00 INFO c']);
   await must(

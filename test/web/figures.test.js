@@ -20,7 +20,11 @@ beforeAll(async () => {
   await must(box, 'mkdir logs; logkit to-store --store store --source app app.json');
   const server = await startServer(box, '--allow-path logs');
   [browser, admin] = await Promise.all([launch(), server.setUp()]);
-  ({ page, faults, button, field, shows, counts, focused, visit, readChart, clickFigure } = await openTab(browser, server, ZONE));
+  ({ page, faults, button, field, shows, counts, focused, visit, readChart, clickFigure } = await openTab(
+    browser,
+    server,
+    ZONE,
+  ));
 });
 afterAll(() => Promise.all([browser.close(), box.close()]));
 

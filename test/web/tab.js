@@ -16,7 +16,9 @@ export async function openTab(browser, server, timezoneId, name = 'admin') {
     shows: (selector) => expect.poll(() => page.locator(selector).allTextContents(), PATIENT),
     says: (selector, text) => tab.shows(selector).toContainEqual(expect.stringContaining(text)),
     counts: (events) =>
-      tab.shows('.histogram[aria-busy=false] b').toEqual([`${events.toLocaleString('en')} event${events === 1 ? '' : 's'}`]),
+      tab
+        .shows('.histogram[aria-busy=false] b')
+        .toEqual([`${events.toLocaleString('en')} event${events === 1 ? '' : 's'}`]),
     focused: () => expect.poll(() => page.evaluate(() => document.activeElement.textContent), PATIENT),
     choose: (label, option) => page.getByRole('combobox', { name: label, exact: true }).selectOption(option),
     row: (text) => page.getByRole('row').filter({ has: page.getByText(text, { exact: true }) }),

@@ -22,6 +22,8 @@ export const formatAddress = ({ host, port }: Address): string => `${host.includ
 /** A sender's address, with an IPv4 one written as such even if it came to an IPv6 socket. */
 export const peerName = (address: string | undefined): string => address?.replace(/^::ffff:(?=.*\.)/, '') ?? 'unknown';
 
+export const isLoopback = (address: string): boolean => /^(127\.|::1$)/.test(peerName(address));
+
 /**
  * Looks the host up. Unless `mayReachOut`, refuses one that other machines can reach; `remedy` says how to protect it.
  */
@@ -29,7 +31,7 @@ export async function allowedAddress(wanted: Address, mayReachOut: boolean, reme
   const { address: host } = await lookup(wanted.host).catch((error) => {
     throw cannotListen(wanted, error);
   });
-  if (!mayReachOut && !/^(127\.|::1$)/.test(peerName(host))) {
+  if (!mayReachOut && !isLoopback(host)) {
     throw new Trouble(
       `anyone who can reach ${formatAddress(wanted)} could add records. ${remedy}, or give --open if that is meant.`,
     );

@@ -30,15 +30,15 @@ export class RunningAlerts {
   }
 
   private async agree(): Promise<void> {
-      const { alerts } = this.file.now;
-      for (const [id, running] of this.byId) {
-        const wanted = alerts.find((alert) => alert.id === id);
-        if (!this.closed && wanted && revisionOf(wanted) === revisionOf(running.alert)) continue;
-        await running.stop(!wanted);
-        this.byId.delete(id);
-      }
-      for (const alert of this.closed ? [] : alerts)
-        if (!this.byId.has(alert.id))
-          this.byId.set(alert.id, new RunningAlert(alert, this.settings, this.pool, this.report));
+    const { alerts } = this.file.now;
+    for (const [id, running] of this.byId) {
+      const wanted = alerts.find((alert) => alert.id === id);
+      if (!this.closed && wanted && revisionOf(wanted) === revisionOf(running.alert)) continue;
+      await running.stop(!wanted);
+      this.byId.delete(id);
+    }
+    for (const alert of this.closed ? [] : alerts)
+      if (!this.byId.has(alert.id))
+        this.byId.set(alert.id, new RunningAlert(alert, this.settings, this.pool, this.report));
   }
 }

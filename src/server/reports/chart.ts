@@ -38,7 +38,9 @@ export async function chart(input: OfSource & Question, job: Job): Promise<Chart
     ? await sparkFigures(input, column, job)
     : {
         ...(await topGroups(input, query, job)),
-        period: stats.window, window: stats.window && input.window, q: input.q,
+        period: stats.window,
+        window: stats.window && input.window,
+        q: input.q,
         // The command's --top is of each window, so without it the rows hold all that is drawn.
         command: statsLine(stats.window ? { ...input, top: undefined } : input, job),
       };
@@ -72,7 +74,13 @@ export async function chart(input: OfSource & Question, job: Job): Promise<Chart
   // A kept window is whole, even where the range cuts through it.
   const [from, to] = input.stored ? [edges[0] ?? since, edges.at(-1) ?? until] : [since, until];
   return {
-    column, window, edges, cells, command, until: to, since: Number.isFinite(from) ? from : undefined,
+    column,
+    window,
+    edges,
+    cells,
+    command,
+    until: to,
+    since: Number.isFinite(from) ? from : undefined,
     groups: described(ordered, input.by, q),
     warnings: job.warnings,
   };

@@ -3,6 +3,7 @@ import { Trouble } from '../../base/errors.ts';
 import { parsePeriod } from '../../base/units.ts';
 import { Zone } from '../../base/zone.ts';
 import { type Expression, parseFilter } from '../../language/filter/syntax.ts';
+import { FORMATS_VARIABLE } from '../../reading/formats/files/format-folders.ts';
 import type { TimeRange } from '../../reading/time/instants.ts';
 import { parseTime } from '../../reading/time/typed-time.ts';
 import { given } from '../refusal.ts';
@@ -73,10 +74,12 @@ export function commandLine(name: string, flags: Flags, argument = ''): string {
   return ['logkit', name, ...words, ...rest].join(' ');
 }
 
-/** The zone matters only to times that are neither UTC nor a plain length of time ago. */
+/** The start of every pipeline. The zone matters only to times that are neither UTC nor a plain length of time ago. */
 export function queryLine(store: string, source: string, { q, since, until, tz }: Scope, more: Flags = {}): string {
   const zoned = [since, until].some((text) => text && !/^\d+[smhdw]$|Z$/.test(text)) || /time\s*[<>=!]/.test(q ?? '');
-  return commandLine('query', { store, source, since, until, tz: zoned && tz, ...more }, q);
+  const formats = process.env[FORMATS_VARIABLE];
+  const setUp = formats ? `export ${FORMATS_VARIABLE}=${quoted(formats)}; ` : '';
+  return setUp + commandLine('query', { store, source, since, until, tz: zoned && tz, ...more }, q);
 }
 
 export function searchLine(store: string, source: string, search: Search): string {

@@ -20,6 +20,7 @@ export const Reading = strict({
   format: optional(100, 'the one format to try'),
   layout: optional(2000, 'the log4j pattern or nginx log_format that wrote the log'),
   regex: optional(2000, 'a regular expression whose named groups become fields'),
+  grok: optional(2000, 'a grok pattern'),
   separator: optional(20, 'what stands between key=value pairs'),
   timeFormat: optional(200, 'how times are written'),
   locale: optional(20, 'the language of month names'),
@@ -30,17 +31,17 @@ export const Reading = strict({
   ...Treatment.properties,
 });
 export type Reading = Static<typeof Reading>;
-export const Intake = strict({
+export const SourceSpec = strict({
   name: text(100, 'the source'),
   kind: among(['files', 'kafka', 'syslog', 'http']),
   ...Reading.properties,
 });
-export type Intake = Static<typeof Intake>;
+export type SourceSpec = Static<typeof SourceSpec>;
 
 export const Source = Type.Object({
   name: Type.String(),
   right: Right,
-  intake: Type.Optional(Intake),
+  intake: Type.Optional(SourceSpec),
   revision: Type.Optional(Revision),
   token: Type.Optional(Type.String({ description: 'what the senders of an HTTP source give; only for admins' })),
   events: Type.Optional(Type.Number()),

@@ -9,7 +9,9 @@ export async function endRightsOfDropped(file: DataFile, source: string, report:
   try {
     const { users, sources } = file.now;
     if (sources.some(({ name, removed }) => name === source && !removed)) return;
-    const holders = users.filter(({ grants }) => grants.some(({ kind, target }) => kind === 'source' && target === source));
+    const holders = users.filter(({ grants }) =>
+      grants.some(({ kind, target }) => kind === 'source' && target === source),
+    );
     if (holders.length === 0) return;
     await file.change((data) => endGrants(data, 'source', source));
     report.warn(`the rights of ${holders.map(({ name }) => name).join(', ')} on ${source} end with it`);

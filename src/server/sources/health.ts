@@ -4,16 +4,16 @@ import type { HealthRecord } from '../../delivery/health/record.ts';
 import { judge, tailAt } from '../../pipelines/health/health.ts';
 import { sourceNames } from '../../store/search/search.ts';
 import type { SourceInfo } from '../../store/store.ts';
-import type { SavedIntake } from '../data.ts';
+import type { SavedSource } from '../data.ts';
 import type { Source } from '../shapes.ts';
 import type { Job } from '../workers/job.ts';
-import { checkIntake, groupOf, stateOf } from './settings.ts';
+import { checkSource, groupOf, stateOf } from './settings.ts';
 
 export type Health = Partial<Pick<Source, 'lag' | 'state' | 'problem'>>;
 
 /** A source, and what its pipeline last said of itself. */
 export interface Watched {
-  saved: SavedIntake;
+  saved: SavedSource;
   record: HealthRecord | undefined;
 }
 
@@ -22,7 +22,7 @@ async function healthOf({ saved, record }: Watched, { settings, report }: Job): 
   const problems: string[] = [];
   let [lag, unmatched]: [number | undefined, number] = [undefined, 0];
   try {
-    checkIntake(saved, settings);
+    checkSource(saved, settings);
     const tail = kind === 'files' ? await tailAt(stateOf(saved, settings.data), report) : undefined;
     const health = judge({ name, running: true, record, tail });
     problems.push(...health.problems);

@@ -13,18 +13,18 @@ import { StoreSink } from '../../store/sink.ts';
 import { FilterStage } from '../../transforms/filter.ts';
 import { maskStage } from '../../transforms/masks.ts';
 import { ParseStage } from '../../transforms/parse.ts';
-import type { SavedIntake } from '../data.ts';
+import type { SavedSource } from '../data.ts';
 import { describe } from '../search/events.ts';
-import type { Intake, LogEvent, Preview } from '../shapes.ts';
+import type { LogEvent, Preview, SourceSpec } from '../shapes.ts';
 import type { Job } from '../workers/job.ts';
-import { checkIntake, groupOf, listens, readSettings, stateOf } from './settings.ts';
+import { checkSource, groupOf, listens, readSettings, stateOf } from './settings.ts';
 
 const PREVIEW = { events: 20, ms: 15_000 };
 
 /** Without `saved` it reads what is there, and leaves no trace. */
-async function readerOf(intake: Intake, saved: SavedIntake | undefined, job: Job): Promise<Reader> {
+async function readerOf(spec: SourceSpec, saved: SavedSource | undefined, job: Job): Promise<Reader> {
   const { settings, report } = job;
-  const { kind, from, exclude } = intake;
+  const { kind, from, exclude } = spec;
   const once = !saved;
   if (saved && listens(saved)) return (await import('./listeners.ts')).listenerOf(saved, job);
   const skips = saved?.newOnly;
@@ -35,7 +35,7 @@ async function readerOf(intake: Intake, saved: SavedIntake | undefined, job: Job
   }
   const excludes = exclude?.trim() ? [exclude.trim()] : [];
   const wanted = { folder: '/', globs: [from], regexes: [], excludes, allowed: settings.allowed };
-  const { encoding } = readSettings(intake);
+  const { encoding } = readSettings(spec);
   const state = saved && stateOf(saved, settings.data);
   return openTail({ ...TAIL_DEFAULTS, wanted, once, encoding, state, lastLines: skips ? 0 : undefined }, report);
 }
@@ -44,9 +44,9 @@ async function readerOf(intake: Intake, saved: SavedIntake | undefined, job: Job
  * As `merge-lines | parse | replace --mask | filter` would. Only the lines of files are merged unasked, and fields are
  * written out only if a search could not find them.
  */
-function stagesOf(intake: Intake, { report }: Job): Stage[] {
-  const { merging, parsing, zone, masks, expression } = readSettings(intake);
-  const merges = merging.pattern || merging.presets.length > 0 || intake.kind === 'files';
+function stagesOf(spec: SourceSpec, { report }: Job): Stage[] {
+  const { merging, parsing, zone, masks, expression } = readSettings(spec);
+  const merges = merging.pattern || merging.presets.length > 0 || spec.kind === 'files';
   const reading = { ...parsing, zone: Zone.local };
   return [
     ...(merges ? mergeStages(merging, report) : []),
@@ -63,11 +63,11 @@ export interface News {
   record?: HealthRecord;
 }
 
-export async function intake(saved: SavedIntake, job: Job): Promise<void> {
+export async function readSource(saved: SavedSource, job: Job): Promise<void> {
   const { settings, store, report, signal } = job;
   const tell = (news: News) => job.tell(JSON.stringify(news));
   job.onWarning((warning) => tell({ warning }));
-  checkIntake(saved, settings);
+  checkSource(saved, settings);
   const stages = stagesOf(saved, job);
   const sink = new StoreSink(
     store,
@@ -80,11 +80,11 @@ export async function intake(saved: SavedIntake, job: Job): Promise<void> {
   );
 }
 
-export async function preview(intake: Intake, job: Job): Promise<Preview> {
+export async function preview(spec: SourceSpec, job: Job): Promise<Preview> {
   const { report, warnings } = job;
   const events: LogEvent[] = [];
   const enough = new AbortController();
-  const { retain = Number.POSITIVE_INFINITY } = readSettings(intake);
+  const { retain = Number.POSITIVE_INFINITY } = readSettings(spec);
   const cursor = new Event({ zone: Zone.local }, report);
   const sink: Sink = {
     write(batch) {
@@ -93,7 +93,7 @@ export async function preview(intake: Intake, job: Job): Promise<Preview> {
         if (time === undefined)
           report.warnOnce('some events have no time that can be read, and get the time of reading');
         else if (time < Date.now() - retain)
-          report.warnOnce(`events older than ${intake.retain}, as here, would be deleted as soon as they are stored`);
+          report.warnOnce(`events older than ${spec.retain}, as here, would be deleted as soon as they are stored`);
         events.push(describe(cursor, time ?? Date.now(), `${events.length}`));
       }
       if (events.length === PREVIEW.events) enough.abort();
@@ -102,7 +102,7 @@ export async function preview(intake: Intake, job: Job): Promise<Preview> {
   };
   const timer = setTimeout(() => enough.abort(), PREVIEW.ms);
   try {
-    const pipeline = { input: await readerOf(intake, undefined, job), stages: stagesOf(intake, job), sink };
+    const pipeline = { input: await readerOf(spec, undefined, job), stages: stagesOf(spec, job), sink };
     await runPipeline(pipeline, { report, stop: AbortSignal.any([job.signal, enough.signal]) });
   } catch (error) {
     // Files and topics that are not there yet can still be waited for.

@@ -6,31 +6,31 @@ import { sourceName } from '../../store/store.ts';
 import { newId, newSecret } from '../accounts/secrets.ts';
 import { endGrants, rightOf } from '../accounts/users.ts';
 import { type App, type Context, Done, route } from '../context.ts';
-import { type Data, isRemote, type SavedIntake } from '../data.ts';
+import { type Data, isRemote, type SavedSource } from '../data.ts';
 import { checkRoom, Refusal } from '../refusal.ts';
 import { checkRevision, revisionOf } from '../revisions.ts';
 import { SourceParams as params } from '../search/routes.ts';
-import { Intake, Preview, Reading, type Source, Sources, strict, Treatment, Unchanged } from '../shapes.ts';
+import { Preview, Reading, type Source, SourceSpec, Sources, strict, Treatment, Unchanged } from '../shapes.ts';
 import { lifeOf } from '../workers/workers.ts';
 import type { Health } from './health.ts';
-import { CHOICES, checkIntake, listens, parseRetention, readSettings, stateOf } from './settings.ts';
+import { checkSource, choices, listens, parseRetention, readSettings, stateOf } from './settings.ts';
 
 const MAX_SOURCES = 200;
 
 const option = (description: string) => Type.Boolean({ default: false, description });
 
-function intakeNamed({ sources }: Data, name: string, revision?: string): SavedIntake {
+function sourceNamed({ sources }: Data, name: string, revision?: string): SavedSource {
   const found = sources.find((source) => source.name === name && !source.removed);
   if (!found) throw new Refusal(404, `the server reads no source '${name}'`);
   checkRevision(revision, revisionOf(found), 'source');
   return found;
 }
 
-export function sourceRoutes(app: App, { file, workers, intakes, alerts, settings }: Context): void {
+export function sourceRoutes(app: App, { file, workers, sources: running, alerts, settings }: Context): void {
   const asking = (reply: FastifyReply) => ({ signal: lifeOf(reply, settings.deadline) });
   const change = async <Result>(edit: (data: Data) => Result) => {
     const result = await file.change(edit);
-    await Promise.all([intakes.adjust(), alerts.adjust()]);
+    await Promise.all([running.adjust(), alerts.adjust()]);
     return result;
   };
   /** Ends a removed source's identity, with its positions. */
@@ -40,11 +40,11 @@ export function sourceRoutes(app: App, { file, workers, intakes, alerts, setting
     await file.change((data) => Object.assign(data, { sources: data.sources.filter(({ id }) => id !== gone.id) }));
     for (const path of filesOfState(stateOf(gone, file.folder))) await rm(path, { force: true });
   };
-  const statusOf = (intake: SavedIntake | undefined, health: Health | undefined) => {
-    if (!intake || intake.removed) return { state: intake ? ('removed' as const) : ('external' as const), notes: [] };
-    const about = { intake, revision: revisionOf(intake), lag: health?.lag };
-    if (intake.paused) return { ...about, state: 'paused' as const, notes: [] };
-    const status = intakes.statusOf(intake);
+  const statusOf = (spec: SavedSource | undefined, health: Health | undefined) => {
+    if (!spec || spec.removed) return { state: spec ? ('removed' as const) : ('external' as const), notes: [] };
+    const about = { intake: spec, revision: revisionOf(spec), lag: health?.lag };
+    if (spec.paused) return { ...about, state: 'paused' as const, notes: [] };
+    const status = running.statusOf(spec);
     return { ...about, ...status, ...(status.state === 'running' && health) };
   };
 
@@ -56,7 +56,7 @@ export function sourceRoutes(app: App, { file, workers, intakes, alerts, setting
       const user = request.user!;
       const rightTo = (name: string) => rightOf(user, 'source', name);
       const saved = file.now.sources.filter(({ name }) => rightTo(name));
-      const watched = saved.map((each) => ({ saved: each, record: intakes.statusOf(each).record }));
+      const watched = saved.map((each) => ({ saved: each, record: running.statusOf(each).record }));
       const { stored, healths } = await workers.first.run('sources', { ...request.query, watched }, asking(reply));
       const names = new Set(
         [...saved.filter(({ removed }) => !removed), ...stored].map(({ name }) => name).filter(rightTo),
@@ -68,17 +68,18 @@ export function sourceRoutes(app: App, { file, workers, intakes, alerts, setting
         return { name, token, right: rightTo(name)!, events, bytes, newest: last, ...statusOf(saved[at], healths[at]) };
       });
       const allowedPaths = user.admin ? settings.allowedPaths : [];
-      return { sources, allowedPaths, storedWindows: isRemote(settings.store), choices: CHOICES };
+      return { sources, allowedPaths, storedWindows: isRemote(settings.store), choices: choices() };
     },
   );
 
   app.post(
     '/preview',
-    route('admin', 'The first events that a source would store', Preview, { body: Intake }),
+    route('admin', 'The first events that a source would store', Preview, { body: SourceSpec }),
     ({ body }, reply) => {
-      checkIntake(body, settings);
+      checkSource(body, settings);
       // A preview would tell its senders that their events are stored.
-      if (listens(body)) throw new Refusal(400, 'only files and topics have a preview. Add the source, and send to it.');
+      if (listens(body))
+        throw new Refusal(400, 'only files and topics have a preview. Add the source, and send to it.');
       return workers.first.run('preview', body, asking(reply));
     },
   );
@@ -89,12 +90,12 @@ export function sourceRoutes(app: App, { file, workers, intakes, alerts, setting
   });
   app.post(
     '/sources',
-    route('admin', 'Start to read a source; one that was removed goes on where it stopped', Intake, {
+    route('admin', 'Start to read a source; one that was removed goes on where it stopped', SourceSpec, {
       querystring: adding,
-      body: Intake,
+      body: SourceSpec,
     }),
     async ({ body, query }, reply) => {
-      checkIntake(body, settings);
+      checkSource(body, settings);
       const { name } = body;
       const { stored } = await workers.first.run('sources', { detail: false, watched: [] }, asking(reply));
       const hasEvents = stored.some((source) => source.name === name);
@@ -125,34 +126,34 @@ export function sourceRoutes(app: App, { file, workers, intakes, alerts, setting
 
   app.put(
     '/sources/:source',
-    route('source:edit', 'Set the multi-line pattern, the filter and the retention', Intake, {
+    route('source:edit', 'Set the multi-line pattern, the filter and the retention', SourceSpec, {
       params,
       querystring: Unchanged,
       body: Treatment,
     }),
     ({ params, query, body: { pattern, where, retain } }) =>
       change((data) => {
-        const intake = Object.assign(intakeNamed(data, params.source, query.revision), { pattern, where, retain });
-        readSettings(intake);
-        return intake;
+        const spec = Object.assign(sourceNamed(data, params.source, query.revision), { pattern, where, retain });
+        readSettings(spec);
+        return spec;
       }),
   );
 
   app.put(
     '/sources/:source/reading',
-    route('admin', 'Set all of how a source is read, and whether it is paused', Intake, {
+    route('admin', 'Set all of how a source is read, and whether it is paused', SourceSpec, {
       params,
       querystring: Unchanged,
       body: Reading,
     }),
     ({ params, query, body }) =>
       change((data) => {
-        const earlier = intakeNamed(data, params.source, query.revision);
-        const intake = { id: earlier.id, token: earlier.token, name: earlier.name, kind: earlier.kind, ...body };
-        if (!intake.paused || intake.from !== earlier.from) checkIntake(intake, settings);
-        readSettings(intake);
-        data.sources[data.sources.indexOf(earlier)] = intake;
-        return intake;
+        const earlier = sourceNamed(data, params.source, query.revision);
+        const spec = { id: earlier.id, token: earlier.token, name: earlier.name, kind: earlier.kind, ...body };
+        if (!spec.paused || spec.from !== earlier.from) checkSource(spec, settings);
+        readSettings(spec);
+        data.sources[data.sources.indexOf(earlier)] = spec;
+        return spec;
       }),
   );
 
@@ -161,9 +162,9 @@ export function sourceRoutes(app: App, { file, workers, intakes, alerts, setting
     route('admin', "Replace the token of an HTTP source's senders", Done, { params }),
     ({ params }) =>
       change((data) => {
-        const intake = intakeNamed(data, params.source);
-        if (intake.kind !== 'http') throw new Refusal(409, 'only an HTTP source has a token');
-        intake.token = newSecret();
+        const spec = sourceNamed(data, params.source);
+        if (spec.kind !== 'http') throw new Refusal(409, 'only an HTTP source has a token');
+        spec.token = newSecret();
         return {};
       }),
   );
@@ -194,8 +195,8 @@ export function sourceRoutes(app: App, { file, workers, intakes, alerts, setting
     async ({ params, query }, reply) => {
       const source = sourceName(params.source);
       await change((data) => {
-        const intake = query.events ? data.sources.find(({ name }) => name === source) : intakeNamed(data, source);
-        if (intake) Object.assign(intake, { removed: true, token: undefined });
+        const spec = query.events ? data.sources.find(({ name }) => name === source) : sourceNamed(data, source);
+        if (spec) Object.assign(spec, { removed: true, token: undefined });
         endGrants(data, 'source', source);
         data.alerts = data.alerts.filter((alert) => alert.source !== source);
       });

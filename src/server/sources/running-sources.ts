@@ -3,7 +3,7 @@ import { reason } from '../../base/errors.ts';
 import { Latest } from '../../base/latest.ts';
 import type { Report } from '../../base/report.ts';
 import type { HealthRecord } from '../../delivery/health/record.ts';
-import type { DataFile, SavedIntake } from '../data.ts';
+import type { DataFile, SavedSource } from '../data.ts';
 import type { Source } from '../shapes.ts';
 import type { WorkerPool } from '../workers/pool.ts';
 import type { News } from './pipeline.ts';
@@ -12,7 +12,7 @@ const MAX_NOTES = 10;
 const RETRY_MS = { first: 1000, most: 60_000 };
 
 interface Run {
-  intake: SavedIntake;
+  spec: SavedSource;
   stop: AbortController;
   ended: Promise<void>;
   status: Pick<Source, 'state' | 'problem' | 'notes'> & { record?: HealthRecord | undefined };
@@ -30,7 +30,7 @@ export class RunningSources {
     private readonly report: Report,
   ) {}
 
-  statusOf({ id }: SavedIntake): Run['status'] {
+  statusOf({ id }: SavedSource): Run['status'] {
     return this.runs.get(id)?.status ?? { state: 'running', notes: [] };
   }
 
@@ -45,28 +45,28 @@ export class RunningSources {
   }
 
   private async agree(): Promise<void> {
-      const wanted = this.closed ? [] : this.file.now.sources.filter(({ paused, removed }) => !paused && !removed);
-      const stale = [...this.runs.values()].filter(
-        ({ intake }) => !wanted.some((other) => JSON.stringify(other) === JSON.stringify(intake)),
-      );
-      await Promise.all(stale.map((run) => this.stop(run)));
-      for (const intake of wanted) if (!this.runs.has(intake.id)) this.start(intake);
+    const wanted = this.closed ? [] : this.file.now.sources.filter(({ paused, removed }) => !paused && !removed);
+    const stale = [...this.runs.values()].filter(
+      ({ spec }) => !wanted.some((other) => JSON.stringify(other) === JSON.stringify(spec)),
+    );
+    await Promise.all(stale.map((run) => this.stop(run)));
+    for (const spec of wanted) if (!this.runs.has(spec.id)) this.start(spec);
   }
 
-  private start(intake: SavedIntake): void {
-    const run: Omit<Run, 'ended'> = { intake, stop: new AbortController(), status: { state: 'running', notes: [] } };
-    this.runs.set(intake.id, { ...run, ended: this.keepRunning(run) });
+  private start(spec: SavedSource): void {
+    const run: Omit<Run, 'ended'> = { spec, stop: new AbortController(), status: { state: 'running', notes: [] } };
+    this.runs.set(spec.id, { ...run, ended: this.keepRunning(run) });
   }
 
-  private async stop({ intake, stop, ended }: Run): Promise<void> {
+  private async stop({ spec, stop, ended }: Run): Promise<void> {
     stop.abort();
     await ended;
-    this.runs.delete(intake.id);
+    this.runs.delete(spec.id);
   }
 
-  private async keepRunning({ intake, stop: { signal }, status }: Omit<Run, 'ended'>): Promise<void> {
+  private async keepRunning({ spec, stop: { signal }, status }: Omit<Run, 'ended'>): Promise<void> {
     const note = (text: string) => {
-      if (status.notes[0]?.text !== text) this.report.warn(`${intake.name}: ${text}`);
+      if (status.notes[0]?.text !== text) this.report.warn(`${spec.name}: ${text}`);
       const others = status.notes.filter((other) => other.text !== text);
       status.notes = [{ time: Date.now(), text }, ...others].slice(0, MAX_NOTES);
     };
@@ -79,7 +79,7 @@ export class RunningSources {
       const startedAt = Date.now();
       const recovery = setTimeout(() => Object.assign(status, { state: 'running', problem: undefined }), 3000);
       try {
-        await this.pool.run('intake', intake, { signal, drain: true, onPiece: hear });
+        await this.pool.run('readSource', spec, { signal, drain: true, onPiece: hear });
       } catch (error) {
         if (error !== signal.reason) note(reason(error));
       }

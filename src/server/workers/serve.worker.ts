@@ -37,10 +37,13 @@ async function run({ id, task, input, settings }: Extract<Order, { kind: 'start'
   const listeners: ((text: string) => unknown)[] = [
     (text: string) => warnings.length < MAX_WARNINGS && warnings.push(text),
   ];
-  const writes = task === 'intake';
+  const writes = task === 'readSource';
   const report = new (writes ? SourceReport : SearchReport)((warning) => listeners.map((hear) => hear(warning)));
   const job: Omit<Job, 'store'> = {
-    settings, report, signal, warnings,
+    settings,
+    report,
+    signal,
+    warnings,
     onWarning: (hear) => listeners.push(hear),
     tell: (piece) => send({ kind: 'piece', id, piece }),
     async emit(piece) {

@@ -6,7 +6,7 @@ import { events, fields, neighbours, warmUp } from '../search/events.ts';
 import { explain } from '../search/explain.ts';
 import { download } from '../search/export.ts';
 import { sources } from '../sources/health.ts';
-import { intake, preview } from '../sources/pipeline.ts';
+import { preview, readSource } from '../sources/pipeline.ts';
 import { drop, expiring } from '../sources/stored.ts';
 
 /** All that is done outside the server's own process. */
@@ -15,7 +15,7 @@ export const TASKS = {
   fields,
   neighbours,
   download,
-  intake,
+  readSource,
   preview,
   sources,
   histogram,

@@ -13,7 +13,7 @@ export function startWorkers(settings: Settings) {
   const processes = Math.min(4, availableParallelism());
   const patience = 15_000;
   return {
-    intake: new WorkerPool(
+    sources: new WorkerPool(
       { processes: 1, tasks: Number.POSITIVE_INFINITY, niceness: 0, patience: GRACE_MS + patience },
       settings,
     ),

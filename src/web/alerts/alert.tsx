@@ -53,7 +53,9 @@ export function AlertPage({ id, user }: { id: string; user: User }) {
             button="Webhook"
             title="Where to post each change"
             action="Save"
-            onSubmit={({ revision, url }) => api('PUT', withParams(`${path}/webhook`, { revision }), { url }).finally(reload)}
+            onSubmit={({ revision, url }) =>
+              api('PUT', withParams(`${path}/webhook`, { revision }), { url }).finally(reload)
+            }
           >
             <Field
               label="Address"

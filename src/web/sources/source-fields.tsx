@@ -1,15 +1,15 @@
 // The settings of a source, as the fields of a form.
-import type { Intake, Sources } from '../../server/shapes.ts';
+import type { SourceSpec, Sources } from '../../server/shapes.ts';
 import { Check, Field, Select } from '../common/parts.tsx';
 import { zoneNames } from '../common/zone.ts';
 
 export interface Drafting {
-  draft: Intake;
+  draft: SourceSpec;
   known: Sources;
-  edit(change: Partial<Intake>): void;
+  edit(change: Partial<SourceSpec>): void;
 }
 
-type TextKey = { [Key in keyof Intake]-?: string extends Intake[Key] ? Key : never }[keyof Intake];
+type TextKey = { [Key in keyof SourceSpec]-?: string extends SourceSpec[Key] ? Key : never }[keyof SourceSpec];
 
 const HOSTS = "Another address than 127.0.0.1 needs the server's --allow-listen.";
 const ENCODINGS = ['utf-8', 'gbk', 'gb18030', 'big5', 'shift_jis', 'euc-kr', 'latin1', 'utf-16le'];
@@ -128,11 +128,17 @@ export function ReadingFields({ isNew, ...props }: Drafting & { isNew: boolean }
             {...bound(props, 'timeFormat')}
           />
           <Field label="Language" placeholder="detect" hint="Of month names, such as de" {...bound(props, 'locale')} />
-          <Field label="Year" placeholder="the nearest" hint="In which a log without years starts" {...bound(props, 'year')} />
+          <Field
+            label="Year"
+            placeholder="the nearest"
+            hint="In which a log without years starts"
+            {...bound(props, 'year')}
+          />
           <Field label="Layout" hint="The log4j pattern or nginx log_format" {...bound(props, 'layout')} />
           <Field label="Separator" hint="Between key=value pairs" {...bound(props, 'separator')} />
           {pick('role', "The pattern's line is", known.choices.roles)}
           <Field label="Regular expression" hint="Its named groups become fields" {...bound(props, 'regex')} />
+          <Field label="Grok pattern" hint="Such as %{IP:client} %{NUMBER:ms:int}" {...bound(props, 'grok')} />
           {files && <Field label="Leave out" hint="A glob, such as *.gz" {...bound(props, 'exclude')} />}
         </div>
         <Several label="Join and unwrap only these" name="presets" {...props} />

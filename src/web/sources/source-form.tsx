@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { Intake, Preview, Source, Sources } from '../../server/shapes.ts';
+import type { Preview, Source, SourceSpec, Sources } from '../../server/shapes.ts';
 import { useGrantees } from '../accounts/grants.tsx';
 import { api, sourcePath, withParams } from '../api.ts';
 import { counted, listed } from '../common/format.ts';
@@ -16,7 +16,7 @@ const KINDS: Options = [
 ];
 
 /** A preview is of the draft as it was asked for, and ends when that changes. */
-function usePreview(draft: Intake) {
+function usePreview(draft: SourceSpec) {
   const [state, setState] = useState<{ busy?: boolean; preview?: Preview }>({});
   const asking = useRef(new AbortController());
   useEffect(() => {
@@ -94,7 +94,7 @@ interface Props {
 
 /** A new source is previewed before it can be added. A retention that would delete events says how many, and asks. */
 export function SourceForm({ saved, known, admin, onClose }: Props) {
-  const [draft, setDraft] = useState<Intake>(saved?.intake ?? { name: '', kind: 'files', from: '' });
+  const [draft, setDraft] = useState<SourceSpec>(saved?.intake ?? { name: '', kind: 'files', from: '' });
   const [doomed, setDoomed] = useState<{ events: number; values: Values }>();
   const [failure, setFailure] = useState<Error>();
   const preview = usePreview(draft);
@@ -104,7 +104,7 @@ export function SourceForm({ saved, known, admin, onClose }: Props) {
   const listens = kind === 'syslog' || kind === 'http';
   const ready = listens || !!preview.preview;
   const namesake = saved ? undefined : known.sources.find((source) => source.name === name);
-  const drafting = { draft, known, edit: (change: Partial<Intake>) => setDraft({ ...draft, ...change }) };
+  const drafting = { draft, known, edit: (change: Partial<SourceSpec>) => setDraft({ ...draft, ...change }) };
 
   const save = async ({ join, keepRights }: Values) => {
     const { revision } = saved ?? {};
@@ -146,7 +146,7 @@ export function SourceForm({ saved, known, admin, onClose }: Props) {
                 label="Read from"
                 options={KINDS}
                 value={kind}
-                onChange={(next) => drafting.edit({ kind: next as Intake['kind'] })}
+                onChange={(next) => drafting.edit({ kind: next as SourceSpec['kind'] })}
               />
               <OriginField {...drafting} />
             </div>

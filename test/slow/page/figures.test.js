@@ -14,10 +14,16 @@ let browser, admin, tab;
 beforeAll(async () => {
   box.write('app', awkwardLog(Date.now()).lines);
   box.write('plain', ['2026-01-01 03:00:00 INFO a', '2026-03-02 12:00:00 INFO b', '2026-05-01 06:59:00 INFO c']);
-  box.write('job', [5, 10, 15, 20].map((minutes) => `${ago(minutes)} INFO done ms=${minutes}`));
+  box.write(
+    'job',
+    [5, 10, 15, 20].map((minutes) => `${ago(minutes)} INFO done ms=${minutes}`),
+  );
   const served = (n) => ({ time: ago(n), level: 'info', message: 'request served', n });
   const failed = { time: ago(1), level: 'error', message: 'failed', stack: 'Traceback:\n  File "a.py", line 1' };
-  box.write('logs/api.json', [served(4), served(3), served(2), failed].map((event) => JSON.stringify(event)));
+  box.write(
+    'logs/api.json',
+    [served(4), served(3), served(2), failed].map((event) => JSON.stringify(event)),
+  );
   await must(box, 'for name in app plain job; do logkit to-store --store store --source $name $name; done');
   const server = await startServer(box, '--allow-path logs');
   [browser, admin] = await Promise.all([launch(), server.setUp()]);
@@ -86,7 +92,10 @@ test('a click on the text 1.10 does not find 1.1', async () => {
 test('a title that was made from the question follows it', async () => {
   const report = { source: 'app', since: '1d', measure: 'p99', of: 'ms', chart: 'table' };
   const titles = ['p99 of ms', 'Latency'];
-  const { id } = await admin.ok('POST', 'dashboards', { title: 'Night', reports: titles.map((title) => ({ ...report, title })) });
+  const { id } = await admin.ok('POST', 'dashboards', {
+    title: 'Night',
+    reports: titles.map((title) => ({ ...report, title })),
+  });
   await tab.visit(`dashboards/${id}`);
   for (const at of [0, 1]) {
     await tab.button('Arrange').click();
@@ -104,7 +113,10 @@ test('an empty answer says why, and what is no number is not drawn', async () =>
   await tab.says('.notice', 'Did you mean level?');
   await tab.filter('time>yesterdayish');
   await tab.says('.notice, .fault', 'yesterdayish');
-  for (const [of, chart] of [['path', 'pie'], ['absent', 'line']]) {
+  for (const [of, chart] of [
+    ['path', 'pie'],
+    ['absent', 'line'],
+  ]) {
     await tab.visit(`reports?source=app&since=1d&measure=sum&of=${of}&chart=${chart}`);
     await tab.says('.figure h2', `No event has a number as ${of}`);
   }

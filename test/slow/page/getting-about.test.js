@@ -12,7 +12,10 @@ let browser, server, admin, tab, page, button, field;
 const scrollTop = () => page.locator('.scroll').evaluate((list) => list.scrollTop);
 
 beforeAll(async () => {
-  box.write('logs/app.log', numbered(1, 300).map((text, at) => stamped(`${text} n=${at % 3}`, 300 - at)));
+  box.write(
+    'logs/app.log',
+    numbered(1, 300).map((text, at) => stamped(`${text} n=${at % 3}`, 300 - at)),
+  );
   box.write('other.log', [stamped('alone')]);
   await must(box, 'logkit to-store --store store --source other other.log');
   server = await startServer(box, '--allow-path logs');
@@ -51,7 +54,12 @@ test('a neighbour opens, a long path shows its end, and a column stays in its so
   await button('Neighbours').click();
   await page.locator('.neighbours .row').first().click();
   await tab.says('.neighbours .detail', 'line 286');
-  expect(await page.locator('.row .cut').first().evaluate((cut) => getComputedStyle(cut).direction)).toBe('rtl');
+  expect(
+    await page
+      .locator('.row .cut')
+      .first()
+      .evaluate((cut) => getComputedStyle(cut).direction),
+  ).toBe('rtl');
   await button('Remove the column file').waitFor();
   await tab.choose('Source', 'other');
   await tab.counts(1);
@@ -78,10 +86,15 @@ test('by keyboard the filter can be left, the results are near, and the histogra
 
 test('at 360 px nothing lies beside the screen', async () => {
   await page.setViewportSize({ width: 360, height: 740 });
-  for (const [place, sign] of [['sources', 'Pause'], ['users', 'Tokens'], ['search?since=1d', 'Show older events']]) {
+  for (const [place, sign] of [
+    ['sources', 'Pause'],
+    ['users', 'Tokens'],
+    ['search?since=1d', 'Show older events'],
+  ]) {
     await tab.visit(place);
     await button(sign).waitFor();
-    const beside = (all) => all.filter((each) => each.getBoundingClientRect().right > 360).map((each) => each.outerHTML);
+    const beside = (all) =>
+      all.filter((each) => each.getBoundingClientRect().right > 360).map((each) => each.outerHTML);
     expect(await page.locator('button, a, select, input').evaluateAll(beside)).toEqual([]);
   }
   await page.setViewportSize({ width: 1280, height: 800 });
@@ -91,7 +104,10 @@ test('Live holds still for an open event and for older ones, and pausing keeps t
   await tab.visit('search?since=1d&live=true');
   await page.locator('.row').first().click();
   await button('Held while you read. Show the newest').waitFor();
-  box.append('logs/app.log', numbered(1, 120, 'later').map((text) => stamped(text)));
+  box.append(
+    'logs/app.log',
+    numbered(1, 120, 'later').map((text) => stamped(text)),
+  );
   await tab.counts(420);
   await tab.says('.detail', 'line 300');
   await button('Held while you read. Show the newest').click();
