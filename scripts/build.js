@@ -1,19 +1,18 @@
 // Bundles src/ into dist/ and writes man/ from the commands' declarations.
-import { execFileSync } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { init, parse } from 'es-module-lexer';
 import { build } from 'esbuild';
 import { buildKernels } from './build-kernels.js';
+import { buildCaches, buildPrograms } from './build-programs.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
 const manifest = readFileSync('package.json', 'utf8');
 const { dependencies, optionalDependencies } = JSON.parse(manifest);
 /** Small libraries that most runs need. Finding and loading them apart would cost more than all of logkit. */
-const BUNDLED = ['chalk', 'commander', 'picomatch', 'split2'];
+const BUNDLED = ['chalk', 'commander', 'fastest-levenshtein', 'picomatch', 'split2'];
 
 // One CommonJS file starts faster than a tree of modules. A dynamic import() in it still runs its module,
 // and loads that module's dependencies, only when reached.
@@ -48,25 +47,13 @@ const page = {
   logLevel: 'warning',
 };
 
-/** The program as the one function that bin/program.js calls, with each import() turned into a call of its argument. */
-async function buildProgram() {
-  const { outputFiles } = await build({ ...common, entryPoints: ['src/cli/main.ts'], write: false });
-  const { text } = outputFiles[0];
-  await init;
-  const starts = parse(text)[0].map((found) => found.importStart);
-  const pieces = [0, ...starts].map((start, at) => text.slice(at === 0 ? 0 : start + 'import'.length, starts[at]));
-  mkdirSync('dist', { recursive: true });
-  writeFileSync('dist/logkit.js', `(function (require, __filename, importModule) {${pieces.join('importModule')}\n})`);
-}
-
 await import('./compile-formats.js');
-rmSync('dist/logkit.js.cache', { force: true });
-await Promise.all([buildKernels(), buildProgram(), build({ ...common, entryPoints: workers }), build(page)]);
+await Promise.all([buildKernels(), buildPrograms(common), build({ ...common, entryPoints: workers }), build(page)]);
 
 const commands = readdirSync('src/commands').map((file) => basename(file, '.ts'));
 writeFileSync('dist/commands.json', JSON.stringify(commands));
 
-execFileSync(process.execPath, ['scripts/precompile.cjs'], { input: '2026-01-01 10:00:00 ERROR failed ms=1\n' });
+await buildCaches();
 
 await build({ ...common, entryPoints: ['src/cli/manual/man.ts'] });
 mkdirSync('man', { recursive: true });

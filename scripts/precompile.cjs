@@ -1,8 +1,7 @@
-// Runs the common commands on its input, then saves what V8 compiled for them.
+// Runs a command as bin/logkit does, then saves all that V8 has compiled, in this run and in those before it.
 const { renameSync, writeFileSync } = require('node:fs');
-
-process.argv.splice(2, 0, 'run', 'merge-lines | annotate-host | filter level=ERROR | stats --by level --of ms');
 const { script, cache } = require('../bin/program.js');
+
 process.on('exit', () => {
   writeFileSync(`${cache}.tmp`, script.createCachedData());
   renameSync(`${cache}.tmp`, cache);

@@ -1,6 +1,7 @@
 import { fstatSync, readSync } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
 import { isPacked, unpack } from '../reading/decode/unpack.ts';
+import { batchMemory } from '../records/memory.ts';
 import { describe } from './finding/disk-file.ts';
 
 /** The bytes of a `FILE` argument, inflated if need be. */
@@ -30,7 +31,7 @@ export class InputBytes {
   }
 
   /** Of a regular file, as they are on disk. */
-  at(position: number, size: number, room: Buffer = Buffer.allocUnsafeSlow(size)): Buffer {
+  at(position: number, size: number, room = batchMemory(size)): Buffer {
     return room.subarray(0, readSync(this.file!.fd, room, 0, size, position));
   }
 

@@ -1,6 +1,7 @@
 import { Socket } from 'node:net';
 import { Alarm } from '../../base/alarm.ts';
 import { KiB } from '../../base/units.ts';
+import { batchMemory } from '../../records/memory.ts';
 
 const SLAB = 384 * KiB;
 const LEAST_ROOM = 64 * KiB;
@@ -16,7 +17,7 @@ export interface ByteStream extends AsyncIterable<Buffer> {
  * work done for each chunk was a quarter of a pipeline's CPU.
  */
 export class PipeReader implements ByteStream {
-  private slab = Buffer.allocUnsafeSlow(SLAB);
+  private slab = batchMemory(SLAB);
   /** The bytes of the slab that are read and not yet given out. */
   private start = 0;
   private end = 0;
@@ -64,7 +65,7 @@ export class PipeReader implements ByteStream {
     }
     const lineEnd = this.lastLineEnd();
     this.release(this.end - lineEnd < LEAST_ROOM ? lineEnd : this.end);
-    const next = Buffer.allocUnsafeSlow(SLAB);
+    const next = batchMemory(SLAB);
     this.end = this.slab.copy(next, 0, this.start, this.end);
     [this.slab, this.start] = [next, 0];
     if (this.ready.length > 1) this.socket.pause();
