@@ -82,7 +82,9 @@ RE gets 500 ms for a record. After that the record goes to the dead-letter file,
 the exit status is 1. To try again, move that file aside and give it as input.
 
 Masks run in linear time, and undo four rounds of escapes. They do not look into base64 or other encodings, or across
-records, so put merge-lines first. UUIDs, hex ids and times are left alone, and so is a number that is named as a trace's,
+records, so put merge-lines first, and parse for a table whose columns name its secrets.
+
+UUIDs, hex ids and times are left alone, and so is a number that is named as a trace's,
 a span's or a request's id. Any other number with a card's prefix and length is taken for a card one time in ten.`,
     'Exit status':
       '0 if all is done. 1 if a record was set aside, or no record has a field that was to be masked or hashed. 2 on trouble.',

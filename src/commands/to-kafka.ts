@@ -56,7 +56,11 @@ fits. Templates can name up to 10,000 topics.`,
     Delivery: `
 At least once: a record is confirmed when the broker has acknowledged it. An outage is named at once and retried
 without end, or for 30 seconds if the input is known to end; --retry-for changes both. A refused login or certificate,
-or a fixed topic that cannot be had, ends the command at its start.`,
+or a fixed topic that cannot be had, ends the command at its start.
+
+Where --topic is a template, the records of a topic that may not be written to are set aside, and the topic is tried
+again a minute later. If it has taken records before, it is first waited for: 20 seconds, or for as long as no other
+topic takes any.`,
   },
   async build({ args, flags, report }) {
     const acks = flags.acks === 'all' ? -1 : Number(flags.acks);

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Report } from '../base/report.ts';
 import type { Stage } from '../delivery/contracts.ts';
+import { FieldWatch } from '../language/field-watch.ts';
 import { HIT, type Selector } from '../language/filter/selector.ts';
 import type { Template } from '../language/template.ts';
 import { Event, LOGGED, type LogRecord } from '../reading/event.ts';
@@ -37,6 +38,8 @@ export class AnnotateStage implements Stage {
   private readonly made: ReadonlySet<string>;
   /** The names to erase, if that is all that the edits do. */
   private readonly onlyDrops: string[] | undefined;
+  /** A mistyped name in a drop would let the field go by unnoticed. */
+  private readonly watch: FieldWatch;
   private now = '';
 
   constructor(
@@ -48,6 +51,11 @@ export class AnnotateStage implements Stage {
     this.eraser = new FieldEraser(annotation.parsing);
     const copiesText = ({ fields }: Template) => fields.includes('message') || fields.includes(LOGGED);
     this.made = new Set(edits.flatMap((edit) => (edit.kind === 'set' && !copiesText(edit.template) ? edit.key : [])));
+    const given = new Set(
+      edits.flatMap((edit) => (edit.kind === 'drop' ? [] : edit.kind === 'rename' ? edit.to : edit.key)),
+    );
+    const watched = edits.filter(({ kind, key }) => kind === 'drop' && !given.has(key) && key[0] !== '@');
+    this.watch = new FieldWatch(annotation.ownFields ? [] : watched.map(({ key }) => key), report);
     const keys = new Set(edits.map(({ key }) => key));
     this.onlyDrops = !annotation.ownFields && edits.every(({ kind }) => kind === 'drop') ? [...keys] : undefined;
     this.appends =
@@ -70,6 +78,7 @@ export class AnnotateStage implements Stage {
     this.now = String(Date.now());
     writer.open(batch);
     for (const { record } = this.cursor.open(batch); record.next(); writer.ended()) {
+      if (!this.watch.isSatisfied) this.watch.look(this.cursor);
       if (verdicts && verdicts[record.number] !== HIT) writer.keep(record);
       else if (this.canAppend(record)) this.append(record);
       else writer.record(this.rewrite(record));
@@ -79,6 +88,7 @@ export class AnnotateStage implements Stage {
 
   end(): Batch {
     this.annotation.when?.finish();
+    this.watch.finish();
     return Batch.empty;
   }
 

@@ -64,7 +64,7 @@ plainTest('the index rules out most ids and numbers that are not there', () => {
   const filter = filterOf(
     Array.from({ length: 10_000 }, () => event(START, `paid order ${number()} in trace ${hex()}`)),
   );
-  for (const make of [hex, number])
+  for (const make of [hex, number, () => `order=${number()}`])
     expect(Array.from({ length: 500 }, make).filter((text) => mayHave(filter, text)).length).toBeLessThan(10);
 });
 

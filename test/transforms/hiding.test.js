@@ -34,6 +34,7 @@ describe('masks', () => {
       '************1111|12|26|*** CVV: *** <cvc2>***</cvc2> pin=***',
     ],
     ['a %B4111111111111111^DOE/ANN^2612101000000? b ;4111111111111111=26121010000? c', 'a *** b *** c'],
+    ['%E5%8F%B738794872860485 4111111111111111FFFF', '%E5%8F%B7**********0485 ************1111FFFF'],
     ['57 4111111111111111D26121010000000F', '57 ***'],
     ['DE89 3704 0044 0532 0130 00, gb82west12345698765432', 'DE** **** **** **** **30 00, gb****************5432'],
     ['to zoë.b+x@mail.example.org. or a%40b.co', 'to ***@***. or ***@***'],
@@ -71,6 +72,20 @@ describe('masks', () => {
     "CREATE USER a IDENTIFIED BY 'hunter2'",
     "ALTER ROLE a WITH PASSWORD 'hunter2'",
     'Cookie: a=1; session=hunter2',
+    'GET /a;jsessionid=hunter2?sv=1&sig=hunter2x&X-Amz-Signature=hunter2y',
+    'q=backup+--password+hunter2',
+    'a,"{""password"":""hunter2""}",b',
+    'login with password "hunter2"',
+    'the password is hunter2',
+    "IDENTIFIED BY 'it''s hunter2'",
+    "[('password', 'hunter2')]",
+    'setPassword("hunter2")',
+    'Map(password -> hunter2)',
+    '密码：hunter2',
+    '<input type="password" name="p" value="hunter2">',
+    'Content-Disposition: form-data; name="password"\r\n\r\nhunter2\r\n--b',
+    'redis-cli -h cache -a hunter2 ping',
+    'docker login -u app -p hunter2',
     '-----BEGIN RSA PRIVATE KEY-----\nhunter2\n-----END RSA PRIVATE KEY-----',
   ])('hides the secret in %.60s', (text) => expect(masked(text)).not.toContain('hunter2'));
 
@@ -80,6 +95,9 @@ describe('masks', () => {
     'took 0.4111111111111111 s for 200 512 1024 tokens: in v1.2.3.4.5',
     'bypass=on wrong password for ann, mapping=1234',
     'span_id=4111111111111111 {"traceId":"4111111111111111"}',
+    'the password is wrong, password attempts=12, Bearer authentication failed, {"password":"","user":"ann"} x',
+    'at 222-212-150-120 238-142 got 3648 3645 143 9928',
+    '%252220300821063256%2522 span_id%3D5442066403705755',
     '10:00:00 -0500 200 1234 and 10:00:00 +1000 200 1234',
   ])('leaves %s', (text) => expect(masked(text)).toBe(text));
 

@@ -16,6 +16,10 @@ describe.concurrent('annotate', () => {
     expect(await box.sh(`logkit annotate ${flags}`, [input])).toMatchObject({ status: 0, stdout: `${output}\n` });
   });
 
+  test('says so if no record has a field that is to be dropped', async ({ box, expect }) => {
+    expect((await box.sh('logkit annotate --drop acount', ['account=1'])).stderr).toContain('Did you mean account');
+  });
+
   test('stamps the time, and gives each record its own UUID', async ({ box, expect }) => {
     const before = Date.now();
     const { records } = await box.sh('seq 2 | logkit annotate --timestamp t --uuid u');

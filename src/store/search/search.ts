@@ -6,7 +6,7 @@ import { DURATION_UNITS, type Period } from '../../base/units.ts';
 import { Zone } from '../../base/zone.ts';
 import { MISS, type Selection, Selector } from '../../language/filter/selector.ts';
 import type { Expression } from '../../language/filter/syntax.ts';
-import { requiredLiterals, requiredPattern } from '../../language/prefilter.ts';
+import { requiredLiterals, requiredNumbers, requiredPattern } from '../../language/prefilter.ts';
 import { startOfPeriod } from '../../reading/time/instants.ts';
 import { ALL_TIME, type Order, type Scan, type Store } from '../store.ts';
 import { eventsOf, type Found, fromSource, interleave, only, withSigns } from './found.ts';
@@ -61,6 +61,7 @@ export function matcherFor(query: Query, report: Report) {
 export const hintsFor = (expression: Expression): Pick<Scan, 'literals' | 'pattern' | 'numbers'> => ({
   literals: requiredLiterals(expression),
   pattern: requiredPattern(expression),
+  numbers: requiredNumbers(expression),
 });
 
 /** The matching rows in order of time, in batches that are never empty. An abort throws the signal's reason. */

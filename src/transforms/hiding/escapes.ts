@@ -7,10 +7,11 @@ export type Put = (start: number, end: number, text: string) => void;
 /** A text can be escaped again and again, as JSON in a URL in JSON is. So many rounds are undone. */
 const MAX_ROUNDS = 4;
 const BYTE = String.raw`(?:%|\\x)`;
+const FOLLOWING = String.raw`${BYTE}[89ABab][\dA-Fa-f]`;
 const ESCAPE = new RegExp(
   [
-    // A character of one byte in UTF-8, and those of two and three among which the spaces and dashes are.
-    String.raw`${BYTE}(?:[0-7][\dA-Fa-f]|(?:[Cc]2|[Ee][23Ff]${BYTE}[89Bb][\dA-Fa-f])${BYTE}[89ABab][\dA-Fa-f])`,
+    // A character of three or two bytes in UTF-8, or any one byte.
+    String.raw`${BYTE}(?:[Ee][\dA-Fa-f]${FOLLOWING}${FOLLOWING}|[CDcd][\dA-Fa-f]${FOLLOWING}|[\dA-Fa-f]{2})`,
     String.raw`\\(?:u[\dA-Fa-f]{4}|0[0-7]{2}|[nrt"'\\/])`,
     String.raw`&(?:#\d{1,5}|#[xX][\dA-Fa-f]{1,4}|quot|apos|amp|lt|gt|nbsp);`,
     // How rsyslog writes a tab or the end of a line, and a terminal's colour.
@@ -19,6 +20,11 @@ const ESCAPE = new RegExp(
   ].join('|'),
   'g',
 );
+/** CSV doubles a quote. Elsewhere two quotes are an empty text, which no word follows. */
+const DOUBLED_QUOTE = /""\w/;
+const ESCAPE_IN_CSV = new RegExp(`${ESCAPE.source}|""`, 'g');
+/** Nobody escapes a letter or a digit, so `%41` may well be a percent sign before a number. */
+const DOUBTFUL = /^%[3-689]\d$/;
 const NAMED: Record<string, string> = {
   '\\n': '\n',
   '\\r': '\r',
@@ -58,37 +64,46 @@ interface View {
   ends?: Int32Array;
 }
 
-/** Undoes one round of escapes. `blanked` is the text as it was, with a NUL for each character of an escape. */
-function decoded({ text, starts, ends }: View): { view: View; blanked: string } | undefined {
-  ESCAPE.lastIndex = 0;
-  let match = ESCAPE.exec(text);
+/**
+ * Undoes one round of escapes. If that may have spoilt a number, by taking a digit from it or joining it to another,
+ * `blanked` is the text as it was, with a NUL for each character of an escape.
+ */
+function decoded({ text, starts, ends }: View): { view: View; blanked: string | undefined } | undefined {
+  const escapes = DOUBLED_QUOTE.test(text) ? ESCAPE_IN_CSV : ESCAPE;
+  escapes.lastIndex = 0;
+  let match = escapes.exec(text);
   if (!match) return undefined;
   const view = { text: '', starts: new Int32Array(text.length), ends: new Int32Array(text.length) };
-  let [length, copied, blanked] = [0, 0, ''];
+  let [length, copied, blanked, inDoubt] = [0, 0, '', false];
   const place = (from: number, to: number) => {
     view.starts[length] = starts?.[from] ?? from;
     view.ends[length++] = ends?.[to - 1] ?? to;
   };
-  for (; ; match = ESCAPE.exec(text)) {
+  for (; ; match = escapes.exec(text)) {
     const start = match?.index ?? text.length;
     view.text += text.slice(copied, start);
     blanked += text.slice(copied, start);
     for (; copied < start; copied++) place(copied, copied + 1);
-    if (!match) return { view, blanked };
+    if (!match) return { view, blanked: inDoubt ? blanked : undefined };
     const meaning = meaningOf(match[0]);
-    copied = ESCAPE.lastIndex;
+    copied = escapes.lastIndex;
     view.text += meaning;
     if (meaning) place(start, copied);
-    // Nobody escapes a letter or a digit, so `%41` may well be a percent sign before a number.
-    blanked += /^%[3-6]\d$/.test(match[0]) ? match[0] : '\0'.repeat(match[0].length);
+    const isDoubtful = DOUBTFUL.test(match[0]);
+    inDoubt ||= isDoubtful || !/[^A-Za-z\d]/.test(meaning);
+    blanked += isDoubtful ? match[0] : '\0'.repeat(match[0].length);
   }
 }
 
 /**
  * Calls `search` on a text and on each decoded form of it, and makes the changes that it asks for. A search by shape
- * should look in `blanked`, where the digits of an escape cannot pass for part of a number.
+ * should look only in `shapes`, where the digits of an escape cannot pass for part of a number. That is absent if the
+ * next form has all that this one has.
  */
-export function rewriteText(text: string, search: (text: string, put: Put, blanked: string) => void): string {
+export function rewriteText(
+  text: string,
+  search: (text: string, put: Put, shapes: string | undefined) => void,
+): string {
   const changes: [start: number, end: number, text: string][] = [];
   let view: View | undefined = { text };
   for (let round = 0; view; round++) {
@@ -97,7 +112,7 @@ export function rewriteText(text: string, search: (text: string, put: Put, blank
     const change: Put = (start, end, put) => {
       if (end > start) changes.push([starts?.[start] ?? start, ends?.[end - 1] ?? end, put]);
     };
-    search(view.text, change, next?.blanked ?? view.text);
+    search(view.text, change, next ? next.blanked : view.text);
     view = next?.view;
   }
   if (changes.length === 0) return text;

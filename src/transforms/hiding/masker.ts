@@ -2,7 +2,7 @@ import { createHmac } from 'node:crypto';
 import { Copies, isCommonplace } from './copies.ts';
 import { type Put, rewriteText } from './escapes.ts';
 import { rewriteJson, type Visitor } from './json.ts';
-import type { Kind } from './kinds/kind.ts';
+import type { Found, Kind } from './kinds/kind.ts';
 
 /** What the names on the way down to a value say about it. */
 interface Place {
@@ -88,15 +88,19 @@ export class Masker {
 
   private maskText(text: string, key: string): string {
     if (text.length < 6) return text;
-    return rewriteText(text, (view, put, blanked) => {
+    return rewriteText(text, (view, put, shapes) => {
+      // A form writes a space as a plus sign.
+      const spellings = /\S\+\S/.test(view) ? [view, view.replaceAll('+', ' ')] : [view];
       for (const named of this.kinds) {
         const [, kind] = named;
-        kind.find(kind.names ? view : blanked, (start, end) => {
+        const found: Found = (start, end) => {
           if (kind.spares?.test(key) && end - start === view.length) return;
           const replacement = this.take(named, view.slice(start, end), kind.names !== undefined);
           if (replacement) put(start, end, replacement);
           else if (replacement === '') star(view, start, end, kind, put);
-        });
+        };
+        if (kind.names) for (const spelling of spellings) kind.find(spelling, found);
+        else if (shapes !== undefined) kind.find(shapes, found);
       }
     });
   }

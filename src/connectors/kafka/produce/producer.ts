@@ -6,8 +6,9 @@ import type { Records } from '../../../records/kernels/kafka-records.ts';
 import type { Cluster } from '../cluster.ts';
 import { describeErrorCode } from '../internals.ts';
 import type { Packer } from '../packers.ts';
+import { Denials } from './denials.ts';
 import { batchSizeOf, encodeBatch, sizeOf } from './record-batch.ts';
-import type { Partition, Topics } from './topics.ts';
+import { NOT_AUTHORIZED, type Partition, type Topics } from './topics.ts';
 
 const TOO_LARGE = [10, 18];
 /** The broker finds fault with a record, as when one has no key for a compacted topic. */
@@ -19,6 +20,8 @@ export interface ProducerOptions {
   /** -1 for all replicas. */
   acks: number;
   packer: Packer | undefined;
+  /** A fixed topic is waited for however long it is denied, since it holds up no other. */
+  topic: { readonly fixed?: string | undefined };
 }
 
 /** Neighbouring records for one partition. */
@@ -46,6 +49,7 @@ export class Producer implements Sender<Load, Partition> {
   /** For each broker that is being served, what waits for its next request. */
   private readonly waiting = new Map<number, Share[]>();
   private readonly rooms: Buffer[] = [];
+  private readonly denials = new Denials();
 
   constructor(
     private readonly cluster: Cluster,
@@ -75,6 +79,8 @@ export class Producer implements Sender<Load, Partition> {
   }
 
   send(loads: Load[], wanted: Partition): Promise<Answer> {
+    const rejection = this.rejection(wanted);
+    if (rejection) return Promise.resolve(rejection);
     const partition = this.topics.standIn(wanted);
     const { leader } = partition;
     return new Promise((answer, fail) => {
@@ -129,12 +135,31 @@ export class Producer implements Sender<Load, Partition> {
     try {
       const codes = await link.produce(batches, this.options.acks);
       this.rooms.push(room);
-      return request.map((share, index) => answerTo(share, codes[index]!, link.address));
+      if (this.options.topic.fixed === undefined) this.noteRights(request, codes);
+      return request.map(
+        (share, index) =>
+          (codes[index] === NOT_AUTHORIZED && this.rejection(share.partition)) ||
+          answerTo(share, codes[index]!, link.address),
+      );
     } catch (error) {
       return request.map(() => ({
         kind: 'retry',
         why: `cannot reach the Kafka broker ${link.address} (${reason(error)})`,
       }));
+    }
+  }
+
+  private rejection({ topic }: Partition): Answer | undefined {
+    const why = this.topics.refusalOf(topic);
+    return why === undefined ? undefined : { kind: 'rejected', why };
+  }
+
+  private noteRights(request: Share[], codes: number[]): void {
+    const now = performance.now();
+    for (const [at, { partition }] of request.entries()) {
+      if (codes[at] === 0) this.denials.taken(partition.topic, now);
+      else if (codes[at] === NOT_AUTHORIZED && this.denials.denied(partition.topic, now))
+        this.topics.refuse(partition.topic, NOT_AUTHORIZED);
     }
   }
 }

@@ -6,7 +6,7 @@ import { describeErrorCode, Refused, type TopicMetadata } from '../internals.ts'
 
 const UNKNOWN_TOPIC = 3;
 const INVALID_TOPIC = 17;
-const NOT_AUTHORIZED = 29;
+export const NOT_AUTHORIZED = 29;
 /** A topic that the broker creates on demand is unknown for a moment. */
 const CREATION_MS = 5000;
 const REFUSAL_KEPT_MS = 60_000;
@@ -39,8 +39,8 @@ export class Topics {
   /** The topic, or why it cannot be written to. Undefined if it has to be looked up first. */
   get(name: string): Topic | string | undefined {
     if (performance.now() - this.refreshedAt > METADATA_AGE_MS) this.refresh().catch(() => {});
-    const refusal = this.refused.get(name);
-    if (refusal && performance.now() - refusal.at < REFUSAL_KEPT_MS) return refusal.why;
+    const refusal = this.refusalOf(name);
+    if (refusal) return refusal;
     return (
       this.known.get(name) ?? (this.known.size >= MAX_TOPICS ? `more than ${MAX_TOPICS} topics are in use` : undefined)
     );
@@ -80,7 +80,14 @@ export class Topics {
     return this.refreshing;
   }
 
-  private refuse(name: string, code: number): void {
+  /** Why the topic was refused, if it lately was. */
+  refusalOf(name: string): string | undefined {
+    const refusal = this.refused.get(name);
+    return refusal && performance.now() - refusal.at < REFUSAL_KEPT_MS ? refusal.why : undefined;
+  }
+
+  /** Has the topic's records set aside for a minute, after which it is tried again. */
+  refuse(name: string, code: number): void {
     const why =
       code === UNKNOWN_TOPIC
         ? `the topic ${name} does not exist, and the broker does not create topics`

@@ -8,12 +8,16 @@ const ISSUED =
 const GAP = String.raw`(?:[ +]?[-._/][ +]?|[ \t+]{1,3})`;
 /** It looks ahead and takes one digit, since what looks like a card can overlap a real one. */
 const CARD_LIKE = new RegExp(
-  String.raw`(?<!\d)(?=(\d{13,19}|\d{4}(?:${GAP}\d{3,8}){1,4}(?:${GAP}\d{1,2})?|\d{6}${GAP}\d{13}|\d{8}${GAP}\d{8})(?!\d))[2-689]`,
+  String.raw`(?<!\d)(?=(\d{13,19}|\d{4}(?:(?:${GAP}\d{4,8}){1,4}(?:${GAP}\d{1,3})?|(?:${GAP}\d{3}){3})|\d{6}${GAP}\d{13}|\d{8}${GAP}\d{8})(?!\d))[2-689]`,
   'g',
 );
 /** After the number on track 2 come the expiry date and the service code. */
 const STRIPE_REST = String.raw`[=D]\d\d(?:0[1-9]|1[0-2])\d{3}\d{0,20}F?(?![\dA-Za-z])`;
-const STRIPE_FOLLOWS = new RegExp(STRIPE_REST, 'y');
+/** These put hex letters after a card's number: the rest of a stripe, or the padding of a chip's field. */
+const HEX_FOLLOWS = new RegExp(
+  String.raw`${STRIPE_REST}|(?<=(?<![\dA-Za-z])\d{16,19})(?:F{1,7}|D\d\d(?:0[1-9]|1[0-2]))(?![\dA-Za-z])`,
+  'y',
+);
 
 function passesLuhn(digits: string): boolean {
   let sum = 0;
@@ -42,8 +46,8 @@ function isSomethingElse(text: string, start: number, end: number): boolean {
   const isFraction = /\d\.$/.test(before) || (!whole && /:\d\d,$/.test(before));
   if (isFraction || (whole && ID_NAME.test(before.replace(/["']? ?[=:] ?["']?$|$/, (sign) => (sign ? '' : ' ')))))
     return true;
-  STRIPE_FOLLOWS.lastIndex = end;
-  return !STRIPE_FOLLOWS.test(text) && isInId(text, start, end);
+  HEX_FOLLOWS.lastIndex = end;
+  return !HEX_FOLLOWS.test(text) && isInId(text, start, end);
 }
 
 function findCards(text: string, found: Found): void {

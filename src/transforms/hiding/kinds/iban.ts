@@ -25,6 +25,8 @@ const LENGTHS = new Map(
   }).flatMap(([length, countries]) => countries.split(' ').map((country) => [country, Number(length)] as const)),
 );
 const OPENING = /(?:(?<![A-Za-z\d])|(?<=iban))[A-Za-z]{2}(?= ?\d\d(?:[ +.-]?[A-Za-z\d]){11})/gi;
+/** Only a country in capitals may stand apart, and then so do the check digits. `at 2026-03-01 10.00.00` is a time. */
+const USUAL_START = /^(?:[A-Z]{2} \d\d |[A-Za-z]{2}\d\d)/;
 const SIGN = /[A-Za-z\d]/;
 
 function passesCheck(iban: string): boolean {
@@ -49,7 +51,8 @@ export const iban: Kind = {
         if (!SIGN.test(text[end] ?? '')) break;
       }
       const spelled = text.slice(start, end);
-      if (left > 0 || SIGN.test(text[end] ?? '') || !passesCheck(normal(spelled))) continue;
+      if (left > 0 || SIGN.test(text[end] ?? '') || !USUAL_START.test(spelled) || !passesCheck(normal(spelled)))
+        continue;
       // BE and DE are hex digits too, but the account numbers of such countries have no letters.
       if (/^..\d+$/.test(spelled) || !isInId(text, start, end)) found(start, end);
     }

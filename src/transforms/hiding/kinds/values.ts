@@ -8,7 +8,12 @@ const BARE_END =
 /** Where a quote's partner is, or the end of the line if it has none. */
 function quotedEnd(text: string, start: number): number {
   let at = start + 1;
-  while (at < text.length && text[at] !== text[start] && text[at] !== '\n') at += text[at] === '\\' ? 2 : 1;
+  for (; at < text.length && text[at] !== '\n'; at++) {
+    // SQL doubles a quote inside a text.
+    const isDoubled = text[at] === "'" && text[at + 1] === "'" && at > start + 1;
+    if (text[at] === '\\' || (isDoubled && text[start] === "'")) at++;
+    else if (text[at] === text[start]) break;
+  }
   return Math.min(at, text.length);
 }
 
