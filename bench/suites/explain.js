@@ -1,58 +1,50 @@
 // How often `explain` finds a planted cause, how often it reports one where there is none, and its time beside `stats`.
-import { appendFileSync } from 'node:fs';
-import { pathToFileURL } from 'node:url';
-import { build } from 'esbuild';
-import { inScratch, ROOT, race, timePipeline } from '../support/measure.js';
-import { CAUSES, plantedLog } from '../support/planted.js';
+import { appendFileSync, writeFileSync } from 'node:fs';
+import { inScratch, race, timePipeline } from '../support/measure.js';
+import { CAUSES, FORMS, plantedLog } from '../support/planted.js';
 
 const BATCH = 1000;
+const EXPLAIN = "logkit explain 'status>=500' log";
 
-/** The stage is fed in this process, which spares writing two hundred large files. */
-async function loadStage(folder) {
-  const contents = `export { explainStage } from './questions/explain/stage.ts';
-    export { parseFilter } from './language/filter/syntax.ts';
-    export { unheard } from './base/report.ts';
-    export { Batch } from './records/batch.ts';`;
-  const outfile = `${folder}/stage.mjs`;
-  await build({
-    stdin: { contents, resolveDir: `${ROOT}/src` },
-    bundle: true,
-    platform: 'node',
-    format: 'esm',
-    outfile,
+function write(cwd, log, events) {
+  writeFileSync(`${cwd}/log`, '');
+  for (let made = 0; made < events; made += BATCH) appendFileSync(`${cwd}/log`, log.lines(BATCH));
+}
+
+/** The seeds go through each kind of cause, each form of log and both strengths. An access log has no messages. */
+function caseOf(seed, planted) {
+  const cause = planted ? CAUSES[seed % CAUSES.length] : undefined;
+  const form = FORMS[seed % FORMS.length];
+  return { cause, seed, form: cause === 'message' && form === 'access' ? 'text' : form, weak: seed % 8 >= 4 };
+}
+
+export function accuracy({ from = 0, seeds, events, planted }) {
+  return inScratch(async (cwd) => {
+    let right = 0;
+    for (let seed = from; seed < from + seeds; seed++) {
+      const log = plantedLog(caseOf(seed, planted));
+      write(cwd, log, events);
+      const [first] = (await timePipeline([`${EXPLAIN} 2> /dev/null`], { cwd })).stdout.split('\n');
+      if (planted ? first !== '' && log.finds(JSON.parse(first)) : first === '') right++;
+      else console.log(`${JSON.stringify(caseOf(seed, planted))}: ${log.truth}, but ${first || 'no row'}`);
+    }
+    const outcome = planted ? 'a planted cause, explain ranks it first' : 'no cause, explain reports nothing';
+    console.log(`Of ${seeds} logs of ${events} events with ${outcome} in ${right}.`);
   });
-  return import(pathToFileURL(outfile));
 }
 
-export async function accuracy({ seeds, events }) {
-  const { explainStage, parseFilter, unheard, Batch } = await inScratch(loadStage);
-  const isRight = (cause, seed) => {
-    const log = plantedLog(cause, seed);
-    const stage = explainStage({ expression: parseFilter('status>=500') }, unheard());
-    for (let made = 0; made < events; made += BATCH) stage.push(new Batch(Buffer.from(log.lines(BATCH))));
-    const [first] = stage.end().bytes.toString().split('\n');
-    const right = cause ? first !== '' && log.finds(JSON.parse(first)) : first === '';
-    if (!right) console.log(`seed ${seed}, ${cause ?? 'no cause'}: ${first || 'no row'}`);
-    return right;
-  };
-  const all = Array.from({ length: seeds }, (_, seed) => seed);
-  const found = all.filter((seed) => isRight(CAUSES[seed % CAUSES.length], seed)).length;
-  const quiet = all.filter((seed) => isRight(undefined, seeds + seed)).length;
-  console.log(`\nOf ${seeds} logs of ${events} events, explain ranks the planted cause first in ${found}.`);
-  console.log(`Of ${seeds} with no cause, it reports nothing in ${quiet}.`);
-}
-
-export function speed({ events, runs }) {
+export function speed({ events, runs, form }) {
   return inScratch((cwd) => {
-    const log = plantedLog('pair', 1);
-    for (let made = 0; made < events; made += BATCH) appendFileSync(`${cwd}/log.json`, log.lines(BATCH));
-    const timed = (line) => () => timePipeline([`logkit ${line} log.json`], { cwd });
-    const contenders = { 'stats --by': timed('stats --by f5'), explain: timed("explain 'status>=500'") };
-    return race(`Explaining ${events} events of 24 fields`, contenders, runs);
+    write(cwd, plantedLog({ cause: 'pair', seed: 1, form }), events);
+    const timed = (line) => () => timePipeline([line], { cwd });
+    const contenders = { 'stats --by': timed('logkit stats --by zone log'), explain: timed(EXPLAIN) };
+    return race(`Explaining ${events} events of ${form}`, contenders, runs);
   });
 }
 
 export default async function suite({ runs, quick }) {
-  await speed(quick ? { events: 100_000, runs: 1 } : { events: 1_000_000, runs });
-  await accuracy(quick ? { seeds: 8, events: 50_000 } : { seeds: 100, events: 1_000_000 });
+  const size = quick ? { seeds: 8, events: 100_000, runs: 1 } : { seeds: 100, events: 1_000_000, runs };
+  for (const form of FORMS) await speed({ ...size, form });
+  await accuracy({ ...size, planted: true });
+  await accuracy({ ...size, from: size.seeds, planted: false });
 }
