@@ -113,12 +113,12 @@ export function plantedLog({ cause, seed, form = 'json', weak = false }) {
   const bounds = weak ? [0.03, 0.2] : [0.002, 0.15];
   const trial = Array.from({ length: 3000 }, noise);
   const planted = cause && cause !== 'message' ? chooseCause(cause, dice, trial, bounds) : undefined;
-  const novelty = pick(NOVELTIES);
+  const [novelty, novelShare] = [pick(NOVELTIES), bounds[0] + 0.03 * random()];
   let seq = 0;
 
   function line() {
     const fields = noise();
-    const novel = cause === 'message' && chance(2 * bounds[0]);
+    const novel = cause === 'message' && chance(novelShare);
     const failed = chance(novel || planted?.holds(fields) ? raised : usual);
     fields.status = failed ? pick([500, 502, 503]) : chance(0.05) ? 404 : 200;
     fields.seq = seq++;

@@ -7,7 +7,7 @@ import { filterAndFiles } from '../cli/flags/events.ts';
 import { summaryFlags, summaryInput, summaryPart } from '../cli/flags/summary.ts';
 import { asFindings } from '../cli/terminal/arrangements.ts';
 import { MAX_FIELDS } from '../questions/explain/columns.ts';
-import { SAMPLE_BYTES, SAMPLE_SIZE } from '../questions/explain/sample.ts';
+import { SAMPLE_BYTES, SAMPLE_SIZE, WHOLE_SIZE } from '../questions/explain/sample.ts';
 import { EXPLAIN_COLUMNS, explainStage } from '../questions/explain/stage.ts';
 import { parseTimeRange } from '../reading/time/typed-time.ts';
 
@@ -17,7 +17,7 @@ export default defineCommand({
   summary: 'what sets the matching records apart from the rest',
   description: `
 Compares the records that match a filter with all the others, and gives what is commoner among them, the most telling
-first: a value of a field, a range of its numbers, a pattern of the message, or two values that matter only together.
+first: a value of a field, a range of its numbers, a pattern of the message, or two of these that matter only together.
 With no filter, it compares the records from --since to --until with those outside that time. With a filter, --since
 and --until narrow both sides, as --where does.
 
@@ -48,16 +48,19 @@ If nothing differs by more than chance would explain, there is no row, and stand
     Ranking: `
 Rows go by their evidence, the log-likelihood ratio of a G-test, so a value on three records does not lead however
 rare it is elsewhere. A row must have more evidence than chance gives to any of the values tried in one log of twenty,
-and must raise the odds of a match by half. A row shows what goes with the matches, which may be their cause or their
-effect.
+and must raise the odds of a match by a third. A row shows what goes with the matches, which may be their cause or
+their effect.
 
-It leaves out the fields that the filter tests, values that hold its words, and a level, status or result that only
-restates it. It leaves out times, counters, and ids that are on few records. It weighs file only if --fields names it,
-and takes a path without its query string. The absence of a field, fields that only the matching records have, and
-messages that only they have, come behind the other rows.`,
+It leaves out the fields that the filter tests, values that hold its words, and what only restates it: a level, status
+or result, the size of an error page, or a message such as "request failed". It leaves out times, counters, and ids
+that are on few records. It weighs file only if --fields names it, and takes a path without its query string.
+
+Likely causes come first. Then comes what describes the matching records: the absence of a field, or a field, message,
+logger or duration that only they have. Last comes what stands out only through an earlier row, such as the zone of a failing
+host.`,
     Limits: `
-It reads the input once, and weighs ${MAX_FIELDS} fields of an even sample of each side: at most ${SAMPLE_SIZE.toLocaleString('en-US')} records
-or ${formatSize(SAMPLE_BYTES)}. Up to that size the figures are exact. Beyond it a share is within about 0.01 of the true one.`,
+It reads the input once, and weighs ${MAX_FIELDS} fields. The figures are exact for a side of up to ${WHOLE_SIZE.toLocaleString('en-US')} records and
+${formatSize(SAMPLE_BYTES)}. Of a larger one it keeps an even sample of ${SAMPLE_SIZE.toLocaleString('en-US')}, and a share is within about 0.01 of the true one.`,
     Delivery: 'Behind a source with --state, the position is saved once the answer is written.',
   },
   async build(call) {

@@ -1,10 +1,11 @@
 // Reads sampled records into a column for each field.
 import type { Event } from '../../reading/event.ts';
-import { SPELLINGS } from '../../reading/formats/layer.ts';
+import { type Layer, SPELLINGS } from '../../reading/formats/layer.ts';
 import { sameness } from '../../reading/value/group.ts';
 import { Batch } from '../../records/batch.ts';
 import { textOf } from '../../records/fields.ts';
 import { patternsOf, shapeOf } from '../message-patterns.ts';
+import { type Counts, evidence } from './evidence.ts';
 import type { Sampled } from './sample.ts';
 
 export const MAX_FIELDS = 200;
@@ -12,7 +13,10 @@ const MAX_NESTING = 4;
 const BATCH_RECORDS = 1000;
 /** These are read by what they mean, whatever a log calls them. */
 const SPELLED = new Set([...SPELLINGS.level, ...SPELLINGS.message]);
-const PAIR = /(?<![\w.-])([\w.-]+=)(?:"[^"]*"|[^\s"]*)/g;
+const PAIR = '[\\w.-]+=(?:"[^"]*"|[^\\s"]*)';
+const PAIRS = new RegExp(`(?<![\\w.-])${PAIR}(?: +${PAIR})*`, 'g');
+/** A shape of message is taken out of its pattern if this much evidence says that it matches more often than the rest. */
+const APART = 12;
 
 /** One field of all the sampled records. Each record has a code, which is the place of its value in `values`. */
 export class Column {
@@ -49,8 +53,13 @@ export interface Columns {
   overflowed: boolean;
 }
 
-/** Nested fields get dotted names, and `message` holds the pattern of each message. */
-export function columnsOf(records: readonly Sampled[], event: Event, wanted: (field: string) => boolean): Columns {
+/** Nested fields get dotted names, and `message` holds the pattern of each message. The first `matching` records match. */
+export function columnsOf(
+  records: readonly Sampled[],
+  matching: number,
+  event: Event,
+  wanted: (field: string) => boolean,
+): Columns {
   const columns = new Map<string, Column | undefined>();
   let [count, row, overflowed] = [0, 0, false];
 
@@ -83,33 +92,58 @@ export function columnsOf(records: readonly Sampled[], event: Event, wanted: (fi
         const name = record.keyAt(slot);
         if (!SPELLED.has(name)) put(name, record.jsonAt(slot));
       }
-      for (const layer of event.layers())
-        for (const name of layer.keys()) if (!SPELLED.has(name) && name !== 'time') put(name, event.json(name));
+      const layers = event.layers();
+      for (const layer of layers) {
+        for (const name of layer.keys()) {
+          if (SPELLED.has(name) || name === 'time') continue;
+          // Only the event knows which value a name has that comes twice.
+          put(name, columns.get(name)?.codes[row] ? event.json(name) : layer.json(name));
+        }
+      }
       put('level', event.json('level'));
-      if (withMessage) put('message', proseOf(event));
+      if (withMessage) put('message', proseOf(event, layers.at(-1)));
       if (withFile && record.find('file') < 0) put('file', JSON.stringify(records[row]!.file ?? null));
     }
   }
   const all = [...columns.values()].flatMap((column) => column ?? []);
-  return { columns: all.map((column) => (column.field === 'message' ? asPatterns(column) : column)), overflowed };
+  return {
+    columns: all.map((column) => (column.field === 'message' ? asPatterns(column, matching) : column)),
+    overflowed,
+  };
 }
 
-/** The JSON of an event's words, less the values of its pairs, which are weighed as fields. An access log has no words. */
-function proseOf(event: Event): string | undefined {
-  const last = event.layers().at(-1);
+/** The JSON of an event's words, less the pairs that are weighed as fields. An access log has no words. */
+function proseOf(event: Event, last: Layer | undefined): string | undefined {
   const message = event.message();
   if (!message || (last && !last.wraps && last.format !== 'kv')) return undefined;
   const end = message.indexOf('\n');
   const line = end < 0 ? message : message.slice(0, end);
-  if (line.includes('=') && line.replace(PAIR, '').trim() === '') return undefined;
+  const inside = (pairs: string, at: number) => (at > 0 && at + pairs.length < line.length ? '0' : '');
+  const words = last?.format === 'kv' ? line.replace(PAIRS, inside) : line;
   // With every number the same, most messages are one that has been shaped already.
-  return JSON.stringify(line.replace(PAIR, '$10').replace(/\d+/g, '0'));
+  return words.trim() === '' ? undefined : JSON.stringify(words.replace(/\d+/g, '0'));
 }
 
-function asPatterns({ values, codes }: Column): Column {
-  const shapes = values.slice(1).map((json) => shapeOf(textOf(json)!));
-  const patterns = patternsOf([...new Set(shapes)]);
-  const recoded = ['null', ...shapes.map((shape) => JSON.stringify(patterns.get(shape)))];
+function asPatterns({ values, codes }: Column, matching: number): Column {
+  const shapes = values.map((json) => shapeOf(textOf(json) ?? ''));
+  const patterns = patternsOf([...new Set(shapes.slice(1))]);
+  const countsBy = (keyOf: (code: number) => string | undefined) => {
+    const counts = new Map<string | undefined, Counts>();
+    for (const [row, code] of codes.entries()) {
+      const key = keyOf(code);
+      if (!counts.has(key)) counts.set(key, { matching: 0, rest: 0 });
+      counts.get(key)![row < matching ? 'matching' : 'rest']++;
+    }
+    return counts;
+  };
+  const [ofShape, ofPattern] = [countsBy((code) => shapes[code]), countsBy((code) => patterns.get(shapes[code]!))];
+  // A pattern may have a variable where the one word stands that matters, as in `lookup failed` among other lookups.
+  const recoded = shapes.map((shape, code) => {
+    if (code === 0) return 'null';
+    const pattern = patterns.get(shape);
+    const apart = evidence(ofShape.get(shape)!, ofPattern.get(pattern)!) >= APART;
+    return JSON.stringify(apart ? patternsOf([shape]).get(shape) : pattern);
+  });
   const column = new Column('message', codes.length);
   for (const [row, code] of codes.entries()) column.set(row, recoded[code]!);
   return column;

@@ -1,57 +1,68 @@
 // Picks the traits that stand out, alone or in pairs, and puts them in order.
+import type { Expression } from '../../language/filter/syntax.ts';
 import type { Column } from './columns.ts';
 import { beyondChance, type Counts, evidence, oddsRatio, without } from './evidence.ts';
+import { countBoth, inBoth, inEither, type Members, membersOf } from './members.ts';
+import { screened } from './restating.ts';
 import { type Sides, type Trait, traitsOf } from './traits.ts';
 
 /** In a large log the slightest difference is beyond chance, so a trait must also raise the odds of a match this much. */
-const LEAST_ODDS = 1.5;
-/** Pairs are looked for among this many values, with at most a few from each field. */
-const PAIRED = { values: 80, ofAField: 8 };
-/** In a pair, each value raises the odds at least this many times more with the other than without it. */
-const LEAST_INTERACTION = 2;
+const LEAST_ODDS = 4 / 3;
+/** Pairs are looked for among this many traits, with at most a few from each field. */
+const PAIRED = { traits: 120, ofAField: 8 };
+/** In a pair, each half raises the odds at least this many times more with the other than without it. */
+const LEAST_INTERACTION = 1.5;
+/** Only this many of the strongest traits are compared with each other. */
+const COMPARED = 100;
+/** Of two traits on the same records, neither can be preferred while the weaker has this share of the evidence. */
+const AS_TELLING = 0.8;
 
-/** The most telling first. Those that only describe the matching records come behind the others. */
-export function rankedTraits(columns: readonly Column[], sides: Sides, allowed: (trait: Trait) => boolean): Trait[] {
+interface Found extends Trait {
+  members: Members;
+}
+
+interface Pair extends Found {
+  halves: Trait[];
+}
+
+const byEvidence = (a: Trait, b: Trait) => b.evidence - a.evidence;
+
+/** First the likely causes, then what describes the matching records, and last what only follows from an earlier row. */
+export function rankedTraits(columns: readonly Column[], sides: Sides, expression: Expression | undefined): Trait[] {
   const offers = columns.map((column) => traitsOf(column, sides));
   const threshold = beyondChance(offers.reduce((sum, { tries }) => sum + tries, 0));
-  const byField = offers.map(({ traits }) => traits.filter(allowed).sort(mostTellingFirst));
+  const byField = offers.map(({ traits }, at) => screened(traits, columns[at]!, sides, expression).sort(byEvidence));
   const standsOut = (trait: Counts, all: Counts) =>
     evidence(trait, all) >= threshold && oddsRatio(trait, all) >= LEAST_ODDS;
 
   const halves = byField
-    .flatMap((traits) =>
-      traits.filter((trait) => !trait.describes && 'code' in trait.tests[0]!).slice(0, PAIRED.ofAField),
-    )
-    .sort(mostTellingFirst)
-    .slice(0, PAIRED.values);
-  const kept: Pair[] = [];
-  for (const pair of pairsOf(halves, sides, threshold).sort(mostTellingFirst)) {
-    // Two fields that always go together would give the same pair twice, and a shadow of it many times.
-    if (!kept.some((earlier) => isShadow(pair, earlier, sides, threshold))) kept.push(pair);
+    .flatMap((traits) => traits.filter((trait) => !trait.describes).slice(0, PAIRED.ofAField))
+    .sort(byEvidence)
+    .slice(0, PAIRED.traits);
+  const pairs: Pair[] = [];
+  for (const pair of pairsOf(halves, sides, threshold).sort(byEvidence)) {
+    // Two fields that go together would give the same pair many times, in other words.
+    const standsOutBeside = (earlier: Pair) =>
+      standsOut(without(pair, countBoth(pair.members, earlier.members)), without(sides, earlier));
+    if (pairs.every(standsOutBeside)) pairs.push(pair);
   }
   // A value that stands out only through its pair says nothing more.
   const isCovered = (trait: Trait) =>
-    kept.some((pair) => pair.halves.includes(trait) && !standsOut(without(trait, pair), without(sides, pair)));
+    pairs.some((pair) => pair.halves.includes(trait) && !standsOut(without(trait, pair), without(sides, pair)));
   const singles = byField.flat().filter((trait) => standsOut(trait, sides) && !isCovered(trait));
-  return [...singles, ...kept].sort(mostTellingFirst);
+  const all: (Trait | Found)[] = [...singles, ...pairs].sort(byEvidence);
+
+  const causes = all.filter((trait) => !trait.describes);
+  const compared = causes
+    .slice(0, COMPARED)
+    .map((trait) => ('members' in trait ? trait : { ...trait, members: membersOf(trait.tests[0]!, sides) }));
+  const { leading, following } = sortedOut(compared, sides, standsOut);
+  return [...leading, ...all.filter((trait) => trait.describes), ...following, ...causes.slice(COMPARED)];
 }
 
-const mostTellingFirst = (a: Trait, b: Trait) => Number(a.describes) - Number(b.describes) || b.evidence - a.evidence;
-
-/** Which records of each side have a trait, a bit for each. */
-interface Members {
-  matching: Uint32Array;
-  rest: Uint32Array;
-}
-
-interface Pair extends Trait {
-  halves: Trait[];
-  members: Members;
-}
-
-/** The pairs of values that matter only, or far more, together. */
+/** The pairs of traits that matter only, or far more, together. */
 function pairsOf(halves: readonly Trait[], sides: Sides, threshold: number): Pair[] {
-  const members = halves.map((half) => membersOf(half, sides));
+  const members = halves.map((half) => membersOf(half.tests[0]!, sides));
   const pairs: Pair[] = [];
   for (const [first, a] of halves.entries()) {
     for (const [second, b] of halves.entries()) {
@@ -62,44 +73,34 @@ function pairsOf(halves: readonly Trait[], sides: Sides, threshold: number): Pai
         found >= Math.max(a.evidence + threshold, b.evidence + threshold, 2 * threshold) &&
         oddsRatio(counts, a) >= LEAST_INTERACTION * Math.max(1, oddsRatio(without(b, counts), without(sides, a)));
       if (!needsBoth) continue;
-      const both = (side: keyof Members) => members[first]![side].map((word, at) => word & members[second]![side][at]!);
       pairs.push({
         ...counts,
         tests: [...a.tests, ...b.tests],
         evidence: found,
         describes: false,
         halves: [a, b],
-        members: { matching: both('matching'), rest: both('rest') },
+        members: inBoth(members[first]!, members[second]!),
       });
     }
   }
   return pairs;
 }
 
-function isShadow(pair: Pair, earlier: Pair, sides: Sides, threshold: number): boolean {
-  const outside = without(pair, countBoth(pair.members, earlier.members));
-  return evidence(outside, without(sides, earlier)) < threshold;
-}
-
-function membersOf({ tests: [test] }: Trait, sides: Sides): Members {
-  const { column, code } = test as { column: Column; code: number };
-  const bits = (codes: Int32Array) => {
-    const words = new Uint32Array(Math.ceil(codes.length / 32));
-    for (let row = 0; row < codes.length; row++) if (codes[row] === code) words[row >> 5]! |= 1 << (row & 31);
-    return words;
-  };
-  return {
-    matching: bits(column.codes.subarray(0, sides.matching)),
-    rest: bits(column.codes.subarray(sides.matching)),
-  };
-}
-
-function countBoth(a: Members, b: Members): Counts {
-  return { matching: bitsInBoth(a.matching, b.matching), rest: bitsInBoth(a.rest, b.rest) };
-}
-
-function bitsInBoth(a: Uint32Array, b: Uint32Array): number {
-  let count = 0;
-  for (let at = 0; at < a.length; at++) for (let word = a[at]! & b[at]!; word !== 0; word &= word - 1) count++;
-  return count;
+/** A trait follows from stronger ones if it stands out only on their records, as the zone of a failing host does. */
+function sortedOut(traits: readonly Found[], sides: Counts, standsOut: (trait: Counts, all: Counts) => boolean) {
+  const [leading, following]: [Found[], Found[]] = [[], []];
+  let explained: Members | undefined;
+  for (const trait of traits) {
+    const { members } = trait;
+    const isTwinOf = (earlier: Found) =>
+      trait.evidence >= AS_TELLING * earlier.evidence &&
+      countBoth(members, earlier.members).matching >= AS_TELLING * trait.matching;
+    const leads =
+      !explained ||
+      standsOut(without(trait, countBoth(members, explained)), without(sides, countBoth(explained, explained))) ||
+      leading.some(isTwinOf);
+    (leads ? leading : following).push(trait);
+    if (leads) explained = explained ? inEither(explained, members) : members;
+  }
+  return { leading, following };
 }

@@ -1,9 +1,10 @@
 import { MiB } from '../../base/units.ts';
 import type { LogRecord } from '../../reading/event.ts';
 
-export const SAMPLE_SIZE = 50_000;
-/** The other records only give shares to compare with, so once those cannot be exact, fewer will do. */
-export const BASELINE_SIZE = 20_000;
+/** Up to this many records are all kept, so that the figures are exact. */
+export const WHOLE_SIZE = 50_000;
+/** Once the figures cannot be exact, fewer records will do. */
+export const SAMPLE_SIZE = 20_000;
 export const SAMPLE_BYTES = 48 * MiB;
 
 export interface Sampled {
@@ -21,11 +22,9 @@ export class Sample {
   readonly records: Sampled[] = [];
   private bytes = 0;
   private state = 0x2545f491;
+  private size = WHOLE_SIZE;
 
-  private size = SAMPLE_SIZE;
-
-  /** It keeps up to `SAMPLE_SIZE` records whole, and `partSize` of more than that. */
-  constructor(private readonly partSize = SAMPLE_SIZE) {}
+  constructor(private readonly sampleSize = SAMPLE_SIZE) {}
 
   get isWhole(): boolean {
     return this.records.length === this.total;
@@ -40,7 +39,7 @@ export class Sample {
     this.bytes += line.length - (records[place]?.line.length ?? 0);
     records[place] = { order, line, file: batch.provenance?.file };
     // Leaving out a member at random keeps the rest an even sample.
-    while (records.length > 1 && (this.bytes > SAMPLE_BYTES || (!this.isWhole && records.length > this.partSize))) {
+    while (records.length > 1 && (this.bytes > SAMPLE_BYTES || (!this.isWhole && records.length > this.sampleSize))) {
       const out = this.below(records.length);
       this.bytes -= records[out]!.line.length;
       records[out] = records.at(-1)!;

@@ -2,9 +2,8 @@ import { type Report, unheard } from '../../base/report.ts';
 import { plural } from '../../base/text.ts';
 import { Zone } from '../../base/zone.ts';
 import { Selector } from '../../language/filter/selector.ts';
-import { type Expression, fieldsOf, nodesOf } from '../../language/filter/syntax.ts';
-import { Event, LOGGED } from '../../reading/event.ts';
-import { SPELLINGS } from '../../reading/formats/layer.ts';
+import { fieldsOf } from '../../language/filter/syntax.ts';
+import { Event } from '../../reading/event.ts';
 import type { TimeRange } from '../../reading/time/instants.ts';
 import { Batch } from '../../records/batch.ts';
 import { textOf } from '../../records/fields.ts';
@@ -12,17 +11,14 @@ import { type ChoiceOptions, ChosenEvents } from '../chosen-events.ts';
 import { type Summary, wholeInputHold } from '../summary.ts';
 import { columnsOf, MAX_FIELDS } from './columns.ts';
 import { rankedTraits } from './ranking.ts';
-import { BASELINE_SIZE, Sample } from './sample.ts';
+import { type Asked, weighedFields } from './restating.ts';
+import { Sample } from './sample.ts';
 import type { Trait } from './traits.ts';
 import { filterFor, valueIn } from './wording.ts';
 
 /** The `selector` chooses all the events that are compared. Those that match `expression` and are `during` are explained. */
-export interface ExplainOptions extends ChoiceOptions {
-  expression?: Expression | undefined;
+export interface ExplainOptions extends ChoiceOptions, Asked {
   during?: TimeRange | undefined;
-  /** If any are given, only these fields are weighed. */
-  fields?: readonly string[] | undefined;
-  ignore?: readonly string[] | undefined;
   top?: number | undefined;
 }
 
@@ -39,14 +35,20 @@ export function explainStage(options: ExplainOptions, report: Report): ExplainSt
   const parsing = { zone: options.zone ?? Zone.local, ...options.parsing };
   const question = expression && new Selector({ ...parsing, expression, asked: true }, report);
   const chosen = new ChosenEvents(options, fields, report);
-  const [matching, rest] = [new Sample(), new Sample(BASELINE_SIZE)];
+  const [matching, rest] = [new Sample(), new Sample()];
   const { take, drop, holds } = wholeInputHold();
   let [order, timeless] = [0, 0];
+  const span = { first: Number.POSITIVE_INFINITY, last: Number.NEGATIVE_INFINITY };
 
   const rows = (most: number, said: Report) => {
     if (matching.total === 0 || rest.total === 0) return Batch.empty;
     const records = [...matching.records, ...rest.records];
-    const { columns, overflowed } = columnsOf(records, new Event(parsing, unheard()), weighedFields(options));
+    const { columns, overflowed } = columnsOf(
+      records,
+      matching.records.length,
+      new Event(parsing, unheard()),
+      weighedFields(options),
+    );
     if (overflowed) said.warn(`weighed only the first ${MAX_FIELDS} fields. Choose others with --fields or --ignore.`);
     const sides = {
       matching: matching.records.length,
@@ -54,13 +56,19 @@ export function explainStage(options: ExplainOptions, report: Report): ExplainSt
       inOrder: [...records.keys()].sort((a, b) => records[a]!.order - records[b]!.order),
       aboutTime: during !== undefined || (expression !== undefined && fieldsOf(expression).includes('time')),
     };
-    const traits = rankedTraits(columns, sides, saysMoreThan(expression));
+    const traits = rankedTraits(columns, sides, sides.aboutTime ? undefined : expression);
     return Batch.of(traits.slice(0, Math.min(top, most)).map((trait) => rowOf(trait, matching, rest)));
   };
 
   const explainAnswer = (answer: Batch) => {
     const sizes = `${plural(matching.total, 'matching event')} from the other ${rest.total.toLocaleString('en-US')}`;
-    if (matching.total === 0) report.warn('no event matches, so there is nothing to explain');
+    if (matching.total === 0 && during && rest.total > 0) {
+      const [since, until, first, last] = [during.since, during.until, span.first, span.last].map((time) =>
+        Number.isFinite(time) ? parsing.zone.iso(time) : undefined,
+      );
+      const asked = [since && `from ${since}`, until && `before ${until}`].filter(Boolean).join(' and ');
+      report.warn(`no event is ${asked}. The log runs from ${first} to ${last}.`);
+    } else if (matching.total === 0) report.warn('no event matches, so there is nothing to explain');
     else if (rest.total === 0)
       report.warn('every event matches, so there is nothing to compare them with. Ask of more of the log.');
     else if (answer.isEmpty) report.warn(`nothing stands out: no value, range or message sets the ${sizes}`);
@@ -81,6 +89,8 @@ export function explainStage(options: ExplainOptions, report: Report): ExplainSt
             timeless++;
             return false;
           }
+          if (time < span.first) span.first = time;
+          if (time > span.last) span.last = time;
           matches &&= time >= during.since && time < during.until;
         }
         (matches ? matching : rest).offer(event.record, order++);
@@ -102,26 +112,6 @@ export function explainStage(options: ExplainOptions, report: Report): ExplainSt
       return answer;
     },
   };
-}
-
-/** What the question tests can only restate it, and a file's name mostly says when it was rotated. */
-function weighedFields({ expression, fields = [], ignore = [] }: ExplainOptions): (field: string) => boolean {
-  const among = (names: readonly string[], field: string) =>
-    names.some((name) => field === name || field.startsWith(`${name}.`));
-  if (fields.length > 0) return (field) => among(fields, field) && !among(ignore, field);
-  const meaning = (name: string) =>
-    name === LOGGED || SPELLINGS.message.includes(name) ? 'message' : SPELLINGS.level.includes(name) ? 'level' : name;
-  const left = [...ignore, ...(expression ? fieldsOf(expression) : []), 'file'].map(meaning);
-  return (field) => !field.startsWith('@') && !among(left, field);
-}
-
-/** A value that holds a word of the question restates it. */
-function saysMoreThan(expression: Expression | undefined): (trait: Trait) => boolean {
-  const words = (expression ? nodesOf(expression) : []).flatMap((node) =>
-    node.kind === 'word' ? node.text.toLowerCase() : [],
-  );
-  return ({ tests: [test] }) =>
-    !('code' in test!) || !words.some((word) => textOf(valueIn(test))?.toLowerCase().includes(word));
 }
 
 function rowOf({ tests, ...counts }: Trait, matching: Sample, rest: Sample): string {

@@ -5,7 +5,7 @@ import { timeOf } from '../../reading/time/time-reader.ts';
 import { textOf } from '../../records/fields.ts';
 import type { Column } from './columns.ts';
 import { type Counts, evidence } from './evidence.ts';
-import { bestRange, numbersOf, RANGE_TRIES, type Range } from './ranges.ts';
+import { bestRange, type Numbers, numbersOf, RANGE_TRIES, type Range } from './ranges.ts';
 
 /** Something that a record can have. */
 export interface Trait extends Counts {
@@ -16,7 +16,7 @@ export interface Trait extends Counts {
   describes: boolean;
 }
 
-export type Test = { column: Column; code: number } | { column: Column; range: Range; unit: string };
+export type Test = { column: Column; code: number } | ({ column: Column; range: Range } & Numbers);
 
 /** What is known of all the sampled records. The matching ones come first. */
 export interface Sides extends Counts {
@@ -26,15 +26,16 @@ export interface Sides extends Counts {
   aboutTime: boolean;
 }
 
-/** Names of fields that say how something turned out. */
-const OUTCOME =
-  /(?:^|[_.-]|(?<=[a-z])(?=[A-Z]))(?:[Ll]evel|[Ss]everity|PRIORITY|[Pp]riority|[Ss]tatus|[Cc]ode|[Rr]esult|[Oo]utcome|[Ss]uccess|[Oo]k|[Ff]ailed)(?:[_.-]?(?:[Tt]ext|[Cc]lass|[Nn]ame|[Nn]umber|no))?$/;
 /** Names of fields whose numbers are labels, and have no size. */
 const LABEL = /(?:^|[_.-])(?:id|pid|tid|uid|port|seq|offset)$|[a-z]I[dD]$/;
-/** An id is on a few records by its nature, so one of its values counts only from this many and this share. */
-const ID_NEEDS = { count: 10, share: 0.02 };
+/**
+ * The few records of one id often fail together. So an id counts only from this many matches, which must also be this
+ * share of them all, or so many times what the tenth commonest id has.
+ */
+const ID_NEEDS = { count: 10, share: 0.02, times: 5 };
 /** A range must have this much more evidence than a simpler trait of its field. */
 const MARGIN = 6;
+/** A field is looked at in this many places, to see whether it is a counter. */
 const LOOKS = 200;
 
 /** `tries` is how many traits had the chance to stand out, found or not. */
@@ -44,27 +45,17 @@ export function traitsOf(column: Column, sides: Sides): { traits: Trait[]; tries
   const [matching, rest] = [new Int32Array(values.length), new Int32Array(values.length)];
   for (let row = 0; row < codes.length; row++) (row < sides.matching ? matching : rest)[codes[row]!]!++;
 
-  // A field decides the question if nearly every match has a value that nothing else has.
-  let [decided, tries] = [0, 0];
-  for (let code = 1; code < values.length; code++)
-    if (matching[code]! > 1 && rest[code]! / sides.rest <= matching[code]! / sides.matching / 200)
-      decided += matching[code]!;
-  const decides = !sides.aboutTime && decided >= 0.9 * sides.matching;
-  if (decides && OUTCOME.test(field)) return { traits: [], tries: 0 };
-  const onlyInMatches = !sides.aboutTime && rest[0]! >= 0.995 * sides.rest;
-  const describes = onlyInMatches || (decides && field === 'message');
-
   const present = codes.length - matching[0]! - rest[0]!;
   const isId = values.length > 20 && values.length > present / 10;
-  const least = isId ? Math.max(ID_NEEDS.count, ID_NEEDS.share * sides.matching) : 2;
+  const least = isId ? leastForAnId(matching, sides) : 2;
+  let tries = 0;
   const traits: Trait[] = [];
   for (let code = field === 'message' ? 1 : 0; code < values.length; code++) {
     if (matching[code]! + rest[code]! >= least && values.length > 1) tries++;
     if (matching[code]! < least) continue;
     const counts = { matching: matching[code]!, rest: rest[code]! };
     const found = evidence(counts, sides);
-    if (found > 0)
-      traits.push({ ...counts, tests: [{ column, code }], evidence: found, describes: describes || code === 0 });
+    if (found > 0) traits.push({ ...counts, tests: [{ column, code }], evidence: found, describes: code === 0 });
   }
 
   const numbers = field === 'level' || LABEL.test(field) ? undefined : numbersOf(column);
@@ -74,20 +65,24 @@ export function traitsOf(column: Column, sides: Sides): { traits: Trait[]; tries
   const range = bestRange(numbers.byRow, sides, MARGIN);
   const simplest = traits.reduce((most, trait) => (trait.describes ? most : Math.max(most, trait.evidence)), 0);
   if (!range || range.evidence < simplest + MARGIN) return { traits, tries };
-  const tests = [{ column, range, unit: numbers.unit }];
+  const tests = [{ column, range, ...numbers }];
   return {
-    traits: [{ matching: range.matching, rest: range.rest, tests, evidence: range.evidence, describes }],
+    traits: [{ matching: range.matching, rest: range.rest, tests, evidence: range.evidence, describes: false }],
     tries,
   };
+}
+
+function leastForAnId(matching: Int32Array, sides: Counts): number {
+  const tenth = matching.slice(1).sort().at(-10)!;
+  return Math.max(ID_NEEDS.count, Math.min(ID_NEEDS.share * sides.matching, ID_NEEDS.times * tenth));
 }
 
 function holdsTimes({ field, values }: Column): boolean {
   const named = SPELLINGS.time.includes(field);
   // Many an account number could be read as an epoch, so a bare number is a time only under the name of one.
   const isTime = (text: string) =>
-    /^\d\d:\d\d:\d\d(?![\d:])/.test(text) && named
-      ? true
-      : (named || !/^[\d.]+$/.test(text)) && timeOf(text, Zone.utc) !== undefined;
+    (named && /^\d\d:\d\d:\d\d(?![\d:])/.test(text)) ||
+    ((named || !/^[\d.]+$/.test(text)) && timeOf(text, Zone.utc) !== undefined);
   return field !== 'message' && values.length > 1 && values.slice(1, 4).every((json) => isTime(textOf(json)!));
 }
 
