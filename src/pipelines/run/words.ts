@@ -10,7 +10,10 @@ import { Finder } from '../../input/finding/finder.ts';
  * expanded as the shell would; whatever else only a shell can do is refused.
  */
 export function splitPipeline(script: string, origin: string): string[][] {
-  const text = script.replace(/^\ufeff/, '').replaceAll('\r\n', '\n');
+  const text = script
+    .replace(/^\ufeff/, '')
+    .replaceAll('\r\n', '\n')
+    .replace(QUOTED_OR_SELECT, (found) => (found === 'select' ? '\\select' : found));
   const place = (pos: number) => `${origin}, line ${text.slice(0, pos).split('\n').length}`;
   const refuse = (node: Pick<SyntaxNode, 'pos' | 'end'>, problem: string): never => {
     throw new Trouble(`${place(node.pos)}, at ${excerpt(text.slice(node.pos, node.end))}: ${problem}`);
@@ -38,6 +41,9 @@ export function splitPipeline(script: string, origin: string): string[][] {
     return /(?:^|\/)logkit$/.test(words[0] ?? '') ? words.slice(1) : words;
   });
 }
+
+/** To a shell, a bare `select` opens a loop. Quotes, escapes and comments are matched only to pass over them. */
+const QUOTED_OR_SELECT = /'[^']*'|"(?:\\.|[^"\\])*"|\\.|(?<!\S)#[^\n]*|(?<![^\s|])select(?=\s)/gs;
 
 const NEEDS_SHELL = 'this needs a shell. logkit run takes logkit commands joined by |.';
 
