@@ -4,9 +4,11 @@ import { defineCommand, list, nonEmpty, toggle, value } from '../cli/declaration
 import { FILES, KIND_FLAGS } from '../cli/flags/common.ts';
 import { filterAndFiles } from '../cli/flags/events.ts';
 import { choiceFlags, summaryInput } from '../cli/flags/summary.ts';
-import { recordView, showsText } from '../cli/terminal/record-view.ts';
+import { alertView } from '../cli/terminal/alert-view.ts';
+import { showsText } from '../cli/terminal/record-view.ts';
 import { textSink } from '../delivery/standard-output.ts';
 import { MAX_GROUPS, MAX_TALLIES } from '../questions/alert/counts.ts';
+import { leadsToASink } from '../questions/alert/later-sink.ts';
 import { MAX_KNOWN } from '../questions/alert/new-patterns.ts';
 import { openAlert } from '../questions/alert/relay.ts';
 import { DEFAULT_MIN_COUNT, parseLimit } from '../questions/alert/rule.ts';
@@ -71,9 +73,11 @@ It watches ${figure(MAX_GROUPS)} groups, and counts further ones together as "(o
 group. Files can have ${figure(MAX_TALLIES)} steps with a record, over all groups. It knows ${figure(MAX_KNOWN)} kinds of
 message, and then forgets the oldest.`,
     Delivery: `
-With --state, an alert is saved before it is sent, and sent again by the next run until it is confirmed. Behind a source
-with --state, and under run, the last command confirms it. Otherwise it counts as delivered once it is written, so from
-cron use: logkit run 'alert --state FILE ... | to-http ...'. Without --state, a restart starts with no counts, and fires
+With --state, an alert is saved before it is sent, and sent again by the next run until a sink such as to-http has
+confirmed it. Into a file or a foreign command, it counts as delivered once it is written. So it does in any shell
+pipeline outside Linux, unless its source has --state; there, use logkit run.
+
+Without --state, a restart starts with no counts, and fires
 again. A record is known to have been counted by its @id, and if that is new or absent, by a time before the latest.`,
   },
   async build({ args, flags, report, terminal }) {
@@ -91,7 +95,9 @@ again. A record is known to have been counted by its @id, and if that is new or 
     const { selector, parsing, range } = reading;
     const until = range && range.until < Date.now() ? range.until : undefined;
     const alert = await openAlert({ ...flags, expression, by, selector, parsing, until }, flags.state, report);
-    const relaySink = showsText(flags.output, terminal) ? textSink(await recordView()) : undefined;
-    return { source, decoding, stages, ...alert, relaySink, confirms: !!source || flags.confirm || alert.confirms };
+    const relaySink = showsText(flags.output, terminal) ? textSink(await alertView(flags.tz)) : undefined;
+    const awaitsSink = flags.state !== undefined && leadsToASink();
+    const confirms = flags.confirm || (!awaitsSink && (!!source || alert.confirms));
+    return { source, decoding, stages, ...alert, relaySink, confirms };
   },
 });

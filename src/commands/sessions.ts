@@ -51,7 +51,8 @@ exit status is 1.`,
     Delivery: `
 Behind a source with --state, the position is saved once the input has ended and the whole answer is delivered, since a
 start from the middle would give sessions without their beginnings. So a pipeline that follows a log gives its rows
-again after a kill. A session that is open when the input ends comes out as it is.`,
+again after a kill. If a session could still go on when the input ends, its row comes out, no position is saved, and
+the exit status is 2.`,
   },
   async build({ args, flags, report, terminal }) {
     const by = [...new Set(flags.by)];

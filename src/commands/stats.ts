@@ -164,6 +164,7 @@ When the input is complete, as with tail --once, the last window comes out as it
       families: of,
       spare: ['sum', 'p90', 'min', 'p95', 'mean']
         .flatMap((figure) => of.map((field) => `${field}_${figure}`))
+        .concat('matching_before', 'matching')
         .filter((name) => name !== sort),
       scrolls: !!window,
       arrange: window && overTime(window, zone),

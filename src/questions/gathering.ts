@@ -12,6 +12,8 @@ export interface Gatherer {
   due?(): Iterable<Batch>;
   /** The rest of the answer, once the input is over. */
   rest(): Iterable<Batch>;
+  /** Once the answer is given: why a next run must not start from the end of this one's input, if it must not. */
+  whyUnfinished?(): string | undefined;
   close(): void;
 }
 
@@ -61,6 +63,8 @@ export function gathering(gatherer: Gatherer, endless?: () => void) {
       if (!ending) return;
       await changed.until(() => confirmed || closed);
       if (!confirmed) throw new Trouble('the answer was not delivered, so no position is saved');
+      const why = gatherer.whyUnfinished?.();
+      if (why) throw new Trouble(why);
     },
     bound() {
       bounded = true;

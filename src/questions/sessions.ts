@@ -59,6 +59,8 @@ export class Sessions implements Gatherer {
   /** The latest time in the log, and the time of day at which it was read. */
   private front = { time: Number.NEGATIVE_INFINITY, heard: 0 };
   private clock = { pushed: 0, drained: Date.now() };
+  /** How many sessions could have gone on when the input ended. */
+  private cutShort = 0;
   private readonly leftOut = { timeless: 0, groupless: 0, outside: 0 };
 
   constructor(
@@ -122,6 +124,12 @@ export class Sessions implements Gatherer {
     return rows;
   }
 
+  whyUnfinished(): string | undefined {
+    if (this.cutShort === 0) return undefined;
+    const open = `the input ended in the middle of ${plural(this.cutShort, 'session')}`;
+    return `${open}, which a next run would cut in two, so no position is saved. Leave out --state, and give --since.`;
+  }
+
   close(): void {
     this.steps.close();
     this.rows.close();
@@ -141,6 +149,7 @@ export class Sessions implements Gatherer {
         this.report.alert(
           `over ${plural(MAX_OPEN, 'session')} are open; further ones are cut short. Give a shorter --gap.`,
         );
+      if (all && !isOver(session) && Date.now() - session.last <= options.gap) this.cutShort++;
       this.finish(session, isOver(session) && !options.end);
     };
     this.steps = this.newSorter();

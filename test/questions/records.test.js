@@ -44,7 +44,7 @@ describe.concurrent('sort', () => {
     box.write('a.json', json([{ n: 2 }, { n: 1 }]));
     const ship = (file) => `logkit tail --once --state s a.json | logkit sort --by n | logkit to-file ${file}`;
     expect((await box.sh(ship('a.json/out'))).status).toBe(2);
-    expect(column(await must(box, `${ship('out')}; ${ship('out')}; cat out`), 'n')).toEqual([1, 2]);
+    expect(column(await must(box, `${ship('out')}; ${ship('out')}; logkit select n out`), 'n')).toEqual([1, 2]);
   });
 
   test('ends quietly when its reader does', async ({ box, expect }) => {
@@ -55,6 +55,20 @@ describe.concurrent('sort', () => {
       stderr: '',
     });
   });
+});
+
+test('sessions saves no position in the middle of a session', async ({ box, expect }) => {
+  const line = 'logkit run "tail --once --state s a.json | sessions --by job --start began --end done | to-file out"';
+  box.write('a.json', json([{ time: 1767225600, job: 1, step: 'began' }]));
+  expect(await box.sh(line)).toMatchObject({ status: 2, stderr: expect.stringContaining('the middle of 1 session') });
+  box.append('a.json', json([{ time: 1767225660, job: 1, step: 'done' }]));
+  expect(column(await must(box, `${line}; ${line}; cat out`), 'complete')).toEqual([false, true]);
+});
+
+test('select is a command under run, and no keyword of the shell', async ({ box, expect }) => {
+  box.write('a.json', json([{ a: '| select b', b: 2 }]));
+  const { records } = await must(box, `logkit run "select a,b a.json | filter 'a~\\" select b\\"' |select a"`);
+  expect(records).toEqual([{ a: '| select b' }]);
 });
 
 test('sessions gives a row while its input goes on', async ({ box, expect }) => {
@@ -79,6 +93,13 @@ describe.concurrent('join', () => {
     expect((await box.sh('logkit join --with u.csv --on id a.log')).stderr).toContain(
       'Its columns are User, date, tier, name',
     );
+  });
+
+  test('takes a table of one column, and an accent in either spelling', async ({ box, expect }) => {
+    box.write('a.json', json([{ user: 'Zoë' }, { user: 'Al' }, { user: 42 }]));
+    box.write('users.csv', ['\ufeffUser\r', 'Zoe\u0308\r', '42\r']);
+    const joined = await must(box, 'logkit join --with users.csv --on user --only-matching a.json');
+    expect(joined.records).toEqual([{ user: 'Zoë' }, { user: 42 }]);
   });
 
   test('refuses a table that is too large', async ({ box, expect }) => {

@@ -32,7 +32,14 @@ const ROW_BYTES = 250;
 /** No map holds more. */
 const MAX_ROWS = 16_000_000;
 
+/** Some systems write é as one character, and some as two. */
+const keyOf = (event: Event, fields: readonly string[]) => groupOf(event, fields).normalize();
+
 const lacksAPart = (key: string) => key.includes('null') && key.split('\n').includes('null');
+
+/** A table of one column has no separator to be known by, so it is read as lines of text. */
+const isHeaderOfOne = (event: Event, columns: readonly string[]) =>
+  columns.length === 1 && event.logged()?.trim().toLowerCase() === columns[0]!.toLowerCase();
 
 /** Reads a table of CSV or NDJSON. Of rows with one key, the first counts. */
 export async function readLookup(
@@ -53,13 +60,17 @@ export async function readLookup(
         .fieldSlots()
         .filter((slot) => !record.keyAt(slot).startsWith('@') && record.jsonAt(slot) !== origin);
       const names = slots.map((slot) => record.keyAt(slot));
+      if (rows.size + keyless === 0 && isHeaderOfOne(event, columns)) {
+        columns[0] = 'message';
+        continue;
+      }
       if (rows.size === 0) {
         for (const name of names) if (seen.size < 20) seen.add(name);
         for (const [at, column] of columns.entries())
           if (!names.includes(column))
             columns[at] = names.find((name) => name.toLowerCase() === column.toLowerCase()) ?? column;
       }
-      const key = groupOf(event, columns);
+      const key = keyOf(event, columns);
       if (lacksAPart(key)) keyless++;
       else if (rows.has(key)) firstRepeated = repeated++ === 0 ? excerpt(key.replaceAll('"', '')) : firstRepeated;
       else {
@@ -128,7 +139,7 @@ export function joinStage({ path, names, rows }: Lookup, options: JoinOptions, r
     push(batch) {
       writer.open(batch);
       const kept = chosen.visit(batch, (event) => {
-        const row = rows.get(groupOf(event, fields));
+        const row = rows.get(keyOf(event, fields));
         if (row !== undefined) {
           matched++;
           write(event, row);

@@ -135,9 +135,12 @@ describe.concurrent('alert', () => {
     expect(found).toEqual(['', 'firing', '', '', 'resolved']);
   });
 
-  test('an alert that was not delivered is sent by the next run', async ({ box, expect }) => {
+  test.for([
+    "logkit run 'alert level=ERROR --state s a.log | to-file a.log/out'",
+    'logkit alert level=ERROR --state s a.log | logkit annotate-host | logkit to-exec -- false',
+  ])('an alert that was not delivered is sent by the next run: %s', async (line, { box, expect }) => {
     box.write('a.log', text([0]));
-    expect((await box.sh("logkit run 'alert level=ERROR --state s a.log | to-file a.log/out'")).status).toBe(2);
+    expect((await box.sh(line)).status).toBe(2);
     const again = 'logkit alert level=ERROR --state s a.log';
     expect(changes(await must(box, `${again}; ${again}`))).toEqual(['firing']);
     expect((await box.sh('logkit alert level=WARN --state s a.log')).stderr).toContain('the state is of another alert');
