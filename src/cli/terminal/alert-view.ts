@@ -1,6 +1,6 @@
 import { harmless } from '../../base/text.ts';
 import { Zone } from '../../base/zone.ts';
-import type { View } from '../../delivery/standard-output.ts';
+import type { View } from '../../delivery/contracts.ts';
 import { colours } from './colours.ts';
 
 /** A line for each alert: its time on the zone's clock, and its message, which says all that its other fields do. */
