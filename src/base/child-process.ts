@@ -1,6 +1,8 @@
 import { type ChildProcess, fork, spawn } from 'node:child_process';
+import { accessSync, constants, statSync } from 'node:fs';
 import { getPriority, setPriority } from 'node:os';
-import { errorCode, reason, Trouble } from './errors.ts';
+import { resolve } from 'node:path';
+import { errorCode, ifPossible, reason, Trouble } from './errors.ts';
 import { packagePath } from './paths.ts';
 
 /** A status, or the signal that ended the process. */
@@ -70,4 +72,12 @@ export function startWorker(name: string, { niceness, stderr, env }: WorkerOptio
 /** A worker calls this first. To exit in good order it would wait for the store's native threads, so it does not. */
 export function endWithParent(): void {
   process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
+}
+
+/** Throws if there is no such program to run. */
+export function checkProgram(program: string): void {
+  const folders = program.includes('/') ? [''] : (process.env.PATH ?? '/usr/bin:/bin').split(':');
+  const runs = (path: string) => ifPossible(() => accessSync(path, constants.X_OK) ?? statSync(path).isFile());
+  if (!folders.some((folder) => runs(resolve(folder, program))))
+    throw new Trouble(`cannot run ${program}. Check its name, its mode and PATH.`);
 }

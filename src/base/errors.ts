@@ -26,3 +26,9 @@ export function ifPossible<Result>(work: () => Result): Result | undefined {
     return undefined;
   }
 }
+
+/** As `reason`, after the path that a system error names. */
+export function reasonWithPath(error: unknown): string {
+  const { path } = error as NodeJS.ErrnoException;
+  return path ? `${path}: ${reason(error)}` : reason(error);
+}

@@ -32,6 +32,8 @@ export class Report {
   outage: Finding | undefined;
   backlog: (() => number) | undefined;
   state: string | undefined;
+  /** Where the command sends records. Pipelines can share a dead-letter file, and this tells their letters apart. */
+  destination: string | undefined;
   private incident: Finding | undefined;
   private readonly heard = new Map<string, Vitals>();
   private readonly id = Math.random().toString(36).slice(2);

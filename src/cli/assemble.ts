@@ -9,6 +9,7 @@ import type { Call, Command } from './declaration.ts';
 export async function assemble(command: Command, call: Call): Promise<Part> {
   if (!('build' in command)) throw new Trouble(`${command.name} cannot be part of a pipeline`);
   const { output, raw, confirm, noConfirm } = call.flags;
+  call.report.destination = command.destination?.(call);
   const part = { ...(await command.build(call)) };
   part.state = call.report.state;
   part.raw = raw === true;

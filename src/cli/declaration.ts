@@ -133,6 +133,8 @@ interface Manual<F extends Flags> {
 /** A command that is part of a pipeline. The runner owns its input, output, marks and signals. */
 interface PipelineCommand<F extends Flags> extends Manual<F> {
   build(call: Call<F>): Promise<Part> | Part;
+  /** Where a sink sends records, with no secret in it. Its dead letters note this. */
+  destination?(call: Call<F>): string | undefined;
   /** For `run --check`: refuses what `build` would, and changes nothing. */
   check?(call: Call<F>): Promise<void> | void;
 }

@@ -1,3 +1,4 @@
+import { checkProgram } from '../base/child-process.ts';
 import { parseDuration, within } from '../base/units.ts';
 import { defineCommand, nonEmpty, toggle, value } from '../cli/declaration.ts';
 import { execSource } from '../connectors/exec/source.ts';
@@ -32,6 +33,7 @@ clean stop loses nothing. Put logkit buffer next to ride out outages, and read f
     Limits: 'A line of over 16 MiB goes on in pieces marked @partial. The command has no input and no terminal.',
     'Exit status': "Without --restart, 2 if the command's status is not 0.",
   },
+  check: ({ args }) => checkProgram(nonEmpty(args[0]!)),
   build({ args, flags, report, terminal }) {
     const program = nonEmpty(args[0]!);
     if (!flags.quiet && !terminal)

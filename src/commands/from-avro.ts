@@ -41,6 +41,7 @@ At least once: a call is answered OK only when the last command of the pipeline 
 for each answer, so a larger batch-size there gives more speed. It sends again after 20 seconds without one; put
 logkit buffer next to answer through an outage.`,
   },
+  check: async ({ flags }) => void (await listenerTls(flags)),
   async build({ flags, report }) {
     const { AvroSource } = await import('../connectors/avro/source.ts');
     const options = { ...flags, tls: await listenerTls(flags) };

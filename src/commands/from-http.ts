@@ -3,7 +3,7 @@ import { parseSize, within } from '../base/units.ts';
 import { defineCommand, nonEmpty, toggle, value } from '../cli/declaration.ts';
 import { stateFlags } from '../cli/flags/common.ts';
 import { listenerFlags, listenerTls } from '../cli/flags/network.ts';
-import { parseAddress } from '../connectors/listening/address.ts';
+import { allowedAddress, parseAddress } from '../connectors/listening/address.ts';
 
 export default defineCommand({
   name: 'from-http',
@@ -44,6 +44,15 @@ minutes between requests.`,
     Delivery: `
 At least once: a request is answered with 200 only when the last command of the pipeline has confirmed its records. A
 sender that gets 503, or no answer, should send it again. Put logkit buffer next to answer through an outage.`,
+  },
+  async check({ flags }) {
+    const token = (await import('../base/credentials.ts')).readSecret(
+      '--token-file',
+      flags.tokenFile,
+      'LOGKIT_LISTEN_TOKEN',
+    );
+    const tls = await listenerTls(flags);
+    await allowedAddress(flags.listen, !!(flags.open || tls || token), 'Give --token-file or --tls-cert');
   },
   async build({ flags, report }) {
     const { readSecret } = await import('../base/credentials.ts');

@@ -1,3 +1,4 @@
+import { checkProgram } from '../base/child-process.ts';
 import { Trouble } from '../base/errors.ts';
 import { choice, defineCommand, list, nonEmpty, toggle, value } from '../cli/declaration.ts';
 import { stateFlags } from '../cli/flags/common.ts';
@@ -34,6 +35,7 @@ At least once, with --state: it saves the journal's cursor when the last command
 and an entry that is read again has the same @id. The journal deletes its oldest files whether or not they were read.
 If the saved entry has gone, that is said, and it goes on from the next that is left.`,
   },
+  check: () => checkProgram('journalctl'),
   async build({ args, flags, report }) {
     const stray = args.find((text) => !/^([A-Z_][A-Z\d_]*=|\+$)/.test(text));
     if (stray !== undefined)

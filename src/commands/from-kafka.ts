@@ -60,6 +60,7 @@ With --group, at least once: an offset is committed only when the last command o
 before it. While the pipeline is blocked it stops fetching and stays in the group. Messages that Kafka deleted before
 they were read are reported, and make the exit status 1.`,
   },
+  check: ({ flags }) => void kafkaSettings(flags),
   async build({ flags, report, terminal }) {
     if (flags.topic.length === 0) throw new Trouble('--topic is empty. Is a shell variable unset?');
     if (flags.from && flags.since) throw new Trouble('--from and --since both say where to start. Give one of them.');

@@ -2,6 +2,7 @@ import { parseDuration, parseSize, within } from '../base/units.ts';
 import { defineCommand, list, value } from '../cli/declaration.ts';
 import { listenerFlags, listenerTls } from '../cli/flags/network.ts';
 import { parseEncoding } from '../connectors/files/line-cutter.ts';
+import { allowedAddress } from '../connectors/listening/address.ts';
 import { parseEndpoint } from '../connectors/syslog/endpoint.ts';
 
 export default defineCommand({
@@ -46,6 +47,11 @@ arrived, unless the sink is stalled.
 
 When the pipeline is slow, senders over TCP and TLS wait. UDP cannot wait: 32 MiB of messages are kept, and the rest
 are dropped. The count of those, with the ones that Linux dropped, is reported, and the exit status is 1.`,
+  },
+  async check({ flags }) {
+    const tls = await listenerTls(flags);
+    for (const { protocol, ...address } of flags.listen)
+      await allowedAddress(address, flags.open || (protocol === 'tls' && !!tls), 'Listen on tls://');
   },
   async build({ flags, report }) {
     const { openSyslogSource } = await import('../connectors/syslog/source.ts');

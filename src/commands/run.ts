@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { Trouble } from '../base/errors.ts';
 import { defineCommand, nonEmpty, repeated, toggle, value } from '../cli/declaration.ts';
-import { parseAddress } from '../pipelines/health/address.ts';
+import { parseAddress } from '../connectors/listening/address.ts';
 
 export default defineCommand({
   name: 'run',
@@ -39,15 +39,18 @@ At SIGHUP every new or changed pipeline is checked. If one fails, nothing change
 removed stop cleanly, the new ones start, and the rest are not touched. To restart one whose text is the same, as after
 a change to its certificate, send SIGTERM to its process.
 
-/health answers 200 if every pipeline is healthy, as logkit status judges it, and otherwise 503, with the reasons as
-JSON. Neither route asks who is there, and /health names files and servers. A port alone is served on loopback only.`,
+The pipeline of a lone -f FILE is reloaded too, and supervised from then on, if it follows its input, ends in a sink and
+has no terminal. SIGHUP stops any other pipeline that is not supervised.
+
+/health answers 200 if every pipeline is healthy, as logkit status judges it, and otherwise 503. Other machines are
+given the figures, and only this one the reasons, which name files and servers. A port alone is served on loopback.`,
     Checking: `
---check reads every command and flag, builds the stages and sinks, and looks for the files of tail and spool. It
-contacts no server and takes no lock, so it is safe beside a running pipeline. Run it as that pipeline's user.`,
+--check reads every command and flag, loads modules and certificates, and looks for files, folders and programs. It
+contacts no server and takes no lock, so it is safe beside a running pipeline. Run it as that pipeline's user. It does
+not look into the branches of a route, which are shell commands.`,
     'Exit status': 'The worst of the commands: 0 all done and delivered, 1 finished but look, 2 trouble.',
     Limits: `
-256 pipelines, and 1 MiB in each file. Where a command that prints text, such as format, is followed by another, the
-commands up to it run in a second process. A supervised pipeline cannot read standard input.`,
+256 pipelines, and 1 MiB in each file. A supervised pipeline cannot read standard input.`,
   },
   async run({ args, flags, report, terminal, commands }, stop) {
     const { orParentGone } = await import('../pipelines/run/helper.ts');
@@ -59,12 +62,17 @@ commands up to it run in a second process. A supervised pipeline cannot read sta
     const { readPlans } = await import('../pipelines/run/plans.ts');
     const plans = readPlans(args, flags.file);
     const setting = { commands, report, terminal };
-    if (flags.check) return (await import('../pipelines/run/check.ts')).checkPlans(plans, setting);
     const inFolder = flags.file.some((path) => statSync(path).isDirectory());
-    if (plans.length > 1 || inFolder || flags.restart || flags.metrics) {
+    const supervises = plans.length > 1 || inFolder || flags.restart || flags.metrics !== undefined;
+    if (flags.check) return (await import('../pipelines/run/check.ts')).checkPlans(plans, setting, supervises);
+    const options = { ...setting, readPlans: () => readPlans(args, flags.file), metrics: flags.metrics, stop };
+    if (supervises) {
       const { Supervisor } = await import('../pipelines/run/supervisor.ts');
-      const again = () => readPlans(args, flags.file);
-      return new Supervisor({ ...setting, terminal: false, readPlans: again, metrics: flags.metrics, stop }).run(plans);
+      return new Supervisor({ ...options, terminal: false }).run(plans);
+    }
+    if (flags.file.length > 0 && !terminal) {
+      const { runReloading } = await import('../pipelines/run/single.ts');
+      return runReloading(plans[0]!, { ...options, stop: orParentGone(stop) });
     }
     const { runCommands } = await import('../pipelines/run/builder.ts');
     await runCommands(plans[0]!.lists, { ...setting, stop: orParentGone(stop) });

@@ -49,8 +49,8 @@ rest go on, and the exit status is 1.`,
   sections: {
     Delivery: `
 At least once. After a crash, a file goes on from its last confirmed record. A writer on another host that pauses for
-longer than --settle can have its file finished early. A running spool takes such a file back and reads on if it grows
-within an hour. After --once or --done delete it cannot, so have the writer rename its files.`,
+longer than --settle can have its file finished early. spool watches the last 1,000 for an hour, also from one run to
+the next, and takes back one that grows. With --done delete it cannot, so have such a writer rename its files.`,
     Limits: 'One file is open at a time. The state has a line for each file that is started and still in the folder.',
   },
   async check({ args: [folder = ''], flags, report }) {

@@ -1,9 +1,9 @@
-import { Trouble } from '../base/errors.ts';
+import { reason, Trouble } from '../base/errors.ts';
 import { parseDuration, parseSize } from '../base/units.ts';
 import { choice, defineCommand, nonEmpty, repeated, toggle, value } from '../cli/declaration.ts';
 import { rewind } from '../connectors/files/follow/status.ts';
+import { parseAddress } from '../connectors/listening/address.ts';
 import { print } from '../delivery/standard-output.ts';
-import { parseAddress } from '../pipelines/health/address.ts';
 import { type Health, healthAt, heldTo } from '../pipelines/health/health.ts';
 import { metricsOf } from '../pipelines/health/metrics.ts';
 import { healthJson, healthTable } from '../pipelines/health/views.ts';
@@ -59,18 +59,22 @@ Each problem is a line on standard error. A pipeline has one if:
       return;
     }
     const found: Health[] = [];
-    for (const state of states) found.push(await healthAt(state, report));
+    // One that cannot be looked at must not hide the others.
+    const troubles: string[] = [];
+    const note = (error: unknown) => void troubles.push(reason(error));
+    for (const state of states) await healthAt(state, report).then((health) => found.push(health), note);
     for (const address of flags.metrics) {
-      const { pipelines, problems } = await (await import('../pipelines/health/listener.ts')).askHealth(address);
-      found.push(...pipelines);
-      for (const problem of problems) report.alert(problem);
+      const overview = await (await import('../pipelines/health/listener.ts')).askHealth(address).catch(note);
+      found.push(...(overview?.pipelines ?? []));
+      for (const problem of overview?.problems ?? []) report.alert(problem);
     }
     const all = found.map((health) => heldTo(health, flags));
     const shown = flags.summary ? all.map((health) => ({ ...health, files: [] })) : all;
-    const named = all.length > 1 || flags.metrics.length > 0;
+    const named = states.length > 1 || flags.metrics.length > 0;
     const output = flags.output === 'auto' ? (terminal ? 'table' : 'json') : flags.output;
     if (output === 'prometheus') await print(metricsOf(shown, named));
     else await print(output === 'table' ? await healthTable(shown) : healthJson(shown));
     for (const { pipeline, problems } of all) for (const problem of problems) report.alert(`${pipeline}: ${problem}`);
+    if (troubles.length > 0) throw new Trouble(troubles.join(' '));
   },
 });

@@ -98,6 +98,7 @@ its own are set aside after 20 seconds. In a dated index, events over a day old 
 after 20 in any case. A record that an ingest pipeline fails on, or that lands in a failure store, is set aside at once.
 So is, after 5 seconds, one that meets an internal error while its index takes others.`,
   },
+  destination: ({ flags }) => flags.index.source,
   async build({ args, flags, report }) {
     const urls = flags.url.map(parseUrl);
     if (urls.length === 0) throw new Trouble('--url is empty. Is a shell variable unset?');

@@ -1,3 +1,4 @@
+import { checkProgram } from '../base/child-process.ts';
 import { parseDuration, parseSize, within } from '../base/units.ts';
 import { defineCommand, nonEmpty, value } from '../cli/declaration.ts';
 import { zoneFlags } from '../cli/flags/common.ts';
@@ -43,6 +44,7 @@ At least once: records are confirmed when the command exits 0. If it fails, to-e
 gives the same records to the next run.`,
     Limits: 'Up to twice --max-size waits in memory. The input of a run is a file with no name in $TMPDIR.',
   },
+  check: ({ args }) => checkProgram(nonEmpty(args[0]!)),
   build({ args, flags, report }) {
     nonEmpty(args[0]!);
     return { sink: new ExecSink({ ...flags, command: args }, report) };

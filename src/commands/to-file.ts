@@ -1,8 +1,10 @@
-import { Trouble } from '../base/errors.ts';
+import { checkWritable } from '../base/disk/durable.ts';
+import { reason, Trouble } from '../base/errors.ts';
 import { parseCount, parseDuration, parseSize, within } from '../base/units.ts';
 import { defineCommand, nonEmpty, toggle, value } from '../cli/declaration.ts';
 import { deadLetterFlags, FILES, KIND_FLAGS, zoneFlags } from '../cli/flags/common.ts';
 import { FileSink } from '../connectors/files/write/file-sink.ts';
+import type { RollOptions } from '../connectors/files/write/rolling-file.ts';
 import { fileSource } from '../input/file-arguments.ts';
 import { look } from '../input/finding/disk-file.ts';
 import { Template } from '../language/template.ts';
@@ -51,14 +53,30 @@ At least once: a record is confirmed when its file is synced. If a crash left ha
 moved to PATH.torn before anything is added. A full disk ends the command with status 2, and leaves no half line.`,
     Limits: 'With more files in use than --max-open, up to 16 MiB of lines wait in memory, for 2 seconds at most.',
   },
-  build({ args: [target = '', ...files], flags, report }) {
-    if (target === '') throw new Trouble('the path is empty. Is a shell variable unset?');
-    if (flags.gzip && !flags.rollSize && !flags.rollAge)
-      throw new Trouble('--gzip compresses rolled files. Give --roll-size or --roll-age too.');
-    const own = look(target)?.key;
-    if (own && files.some((file) => look(file)?.key === own))
-      throw new Trouble(`${target} is both an input and the output`);
-    const sink = new FileSink({ ...flags, path: Template.parse(target), zone: flags.tz }, report);
-    return { source: fileSource(files, { raw: flags.raw, report }), sink };
+  destination: ({ args }) => args[0],
+  check(call) {
+    const [target = ''] = call.args;
+    const { fixed } = pathOf(call);
+    try {
+      checkWritable(fixed ?? `${target.slice(0, target.indexOf('{'))}any`);
+    } catch (error) {
+      throw new Trouble(`cannot write ${target}: ${reason(error)}`);
+    }
+  },
+  build(call) {
+    const { args, flags, report } = call;
+    const sink = new FileSink({ ...flags, path: pathOf(call), zone: flags.tz }, report);
+    return { source: fileSource(args.slice(1), { raw: flags.raw, report }), sink };
   },
 });
+
+function pathOf({ args: [target = '', ...files], flags }: { args: string[]; flags: RollOptions }): Template {
+  if (target === '') throw new Trouble('the path is empty. Is a shell variable unset?');
+  if (target.endsWith('/')) throw new Trouble(`${target} is a folder. Add a file name.`);
+  if (flags.gzip && !flags.rollSize && !flags.rollAge)
+    throw new Trouble('--gzip compresses rolled files. Give --roll-size or --roll-age too.');
+  const own = look(target)?.key;
+  if (own && files.some((file) => look(file)?.key === own))
+    throw new Trouble(`${target} is both an input and the output`);
+  return Template.parse(target);
+}

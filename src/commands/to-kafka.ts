@@ -62,6 +62,8 @@ Where --topic is a template, the records of a topic that may not be written to a
 again a minute later. If it has taken records before, it is first waited for: 20 seconds, or for as long as no other
 topic takes any.`,
   },
+  destination: ({ flags }) => flags.topic.source,
+  check: ({ flags }) => void kafkaSettings(flags),
   async build({ args, flags, report }) {
     const acks = flags.acks === 'all' ? -1 : Number(flags.acks);
     const options = {

@@ -55,6 +55,7 @@ seconds if the input is known to end; --retry-for changes both. A request that g
 the record at fault is found, and that goes to the dead-letter file. A refused login, certificate or path ends the
 command if nothing has been delivered yet.`,
   },
+  destination: ({ flags }) => (URL.canParse(flags.url ?? '') ? new URL(flags.url!).host : undefined),
   async build({ args, flags, report }) {
     const { httpTarget } = await import('../connectors/http/send/target.ts');
     const { OtlpSink } = await import('../connectors/otlp/sink.ts');

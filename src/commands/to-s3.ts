@@ -74,6 +74,12 @@ for --roll-age; put logkit buffer before this command.
 An outage is retried without end, or for 30 seconds if the input is known to end; --retry-for changes both. A refused
 login, certificate or bucket ends the command if nothing has been stored yet.`,
   },
+  destination: ({ args }) => args[0],
+  async check({ args: [target = ''], flags }) {
+    parsePlace(target, '', flags.compression);
+    if (flags.endpoint !== undefined) parseUrl('--endpoint', flags.endpoint);
+    (await import('../base/credentials.ts')).readTls(flags);
+  },
   async build({ args: [target = '', ...files], flags, report }) {
     const place = parsePlace(target, flags.value ? '.log' : '.ndjson', flags.compression);
     const { readTls } = await import('../base/credentials.ts');

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
-import { accessSync, constants, existsSync, readFileSync, renameSync } from 'node:fs';
+import { readFileSync, renameSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import { makeFolder, replaceFile } from '../base/disk/durable.ts';
+import { checkWritable, makeFolder, replaceFile } from '../base/disk/durable.ts';
 import { isLocked, lock } from '../base/disk/lock.ts';
 import { errorCode, reason, Trouble } from '../base/errors.ts';
 import type { Report } from '../base/report.ts';
@@ -75,10 +75,8 @@ export class StateFile<Data> {
 
   /** Throws if `open` would, for any reason but another run. */
   check(): void {
-    let folder = dirname(this.path);
-    while (!existsSync(folder)) folder = dirname(folder);
     try {
-      accessSync(folder, constants.W_OK | constants.X_OK);
+      checkWritable(`${this.path}.tmp`);
     } catch (error) {
       throw this.cannot('save', error);
     }

@@ -9,13 +9,23 @@ describe.concurrent('dead-letters', () => {
     expect((await box.sh('logkit dead-letters')).records).toMatchObject([
       { count: 3, command: 'to-file', file: box.path('.state/logkit/to-file.dead.ndjson') },
     ]);
-    expect(await box.sh(`logkit dead-letters --resend "to-file '{a}'"`)).toMatchObject({
+    expect(await box.sh(`logkit dead-letters --where @dead=* --resend "to-file '{a}'"`)).toMatchObject({
       status: 1,
       stderr: expect.stringContaining('2 were set aside anew'),
     });
-    await box.sh("logkit dead-letters --where n=3 --resend 'to-file x'; logkit dead-letters --resend 'to-file x'");
+    for (const n of [3, 2]) await box.sh(`logkit dead-letters --where n=${n} --resend 'to-file x'`);
     expect(box.read('x')).toBe(`${RECORDS[0]}\n${RECORDS[2]}\n${RECORDS[1]}\n`);
     expect(await box.sh('logkit dead-letters')).toMatchObject({ status: 0, stdout: '' });
+  });
+
+  test('does not send the letters of one destination to another unasked', async ({ box, expect }) => {
+    for (const [at, team] of ['ours', 'theirs'].entries()) await box.sh(`logkit to-file '${team}-{b}'`, [RECORDS[at]]);
+    expect(await box.sh(`logkit dead-letters --resend "to-file 'ours-{b|x}'"`)).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('left 1 record for theirs-{b}'),
+    });
+    expect(box.read('ours-x')).toBe(`${RECORDS[0]}\n`);
+    expect((await box.sh('logkit dead-letters')).records).toMatchObject([{ count: 1, to: 'theirs-{b}' }]);
   });
 
   test('keeps them if the sink fails, for the next try', async ({ box, expect }) => {

@@ -2,6 +2,7 @@ import { describe } from 'vitest';
 import { freePorts } from '../../scripts/services/toolbox.js';
 import { readHealth } from '../../src/delivery/health/record.ts';
 import { judge } from '../../src/pipelines/health/health.ts';
+import { discreet } from '../../src/pipelines/health/listener.ts';
 import { ROOT, test } from '../support/sandbox.js';
 
 /** The exit status of `status`, and its row for the first pipeline. */
@@ -38,6 +39,19 @@ describe.concurrent('status', () => {
       ...{ status: 1, read: 4, dropped: 2, dead_letters: 2, lag: 0 },
       problems: saying(expect, 'to-file.dead.ndjson'),
     });
+  });
+
+  test('shows the other pipelines if one state is missing', async ({ box, expect }) => {
+    box.write('a.log', ['one']);
+    await box.sh('logkit tail --once --state s a.log > out');
+    expect(await health(box, '--state none --state s')).toMatchObject({ status: 2, pipeline: 's', healthy: true });
+  });
+
+  test('tells another machine the figures, and no names', ({ expect }) => {
+    const pipeline = { lag: 7, problems: ['/secret is gone'], retrying: 'secret:9092', dead_letter_files: ['/secret'] };
+    const told = discreet({ healthy: false, problems: ['/secret is wrong'], pipelines: [pipeline] });
+    expect(told).toMatchObject({ healthy: false, pipelines: [{ lag: 7, problems: [expect.any(String)] }] });
+    expect(JSON.stringify(told)).not.toContain('secret');
   });
 
   test('names the cause of retries, and then knows a kill from a stop', async ({ box, expect }) => {

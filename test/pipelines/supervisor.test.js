@@ -62,7 +62,31 @@ describe.concurrent('run, supervising', () => {
     expect(readHealth(box.path('b.state')).ended).toBe('stopped');
   });
 
+  test('reloads the pipeline of a lone file', async ({ box, expect }) => {
+    box.write('a.log', ['one']);
+    box.write('a.pipeline', copying('a'));
+    const job = box.start('exec logkit run -f a.pipeline');
+    await expect.poll(() => box.messages('a.out')).toEqual(['one']);
+    for (const [more, words] of [
+      ['', 'nothing has changed'],
+      ['filter ( |', 'reload is refused'],
+      ['annotate --set new=1 |', 'started a'],
+    ]) {
+      box.write('a.pipeline', copying('a', more));
+      process.kill(job.pid, 'SIGHUP');
+      await expect.poll(() => job.stderr).toContain(words);
+    }
+    box.append('a.log', ['two']);
+    await expect.poll(() => box.read('a.out')).toContain('"new"');
+    expect([(await job.kill('SIGTERM')).status, box.messages('a.out')]).toEqual([0, ['one', 'two']]);
+  });
+
   test.for([
+    ["'tail a.log | to-file a.log/out'", 2, 'is not a folder'],
+    ["'tail a.log | to-exec -- no-such-program'", 2, 'cannot run no-such-program'],
+    ["'from-kafka --tls-ca a.log | to-store'", 2, 'a.log'],
+    ["--restart 'tail --state s a.log | filter x'", 2, 'nothing would confirm'],
+    ["'tail a.log | to-store'", 0, ''],
     [`'${copying('a', 'buffer q |')}'`, 0, ''],
     [`'${copying('none')}'`, 1, 'no file matches'],
     [`'${copying('a')} --gzip'`, 2, '--gzip compresses rolled files'],

@@ -1,3 +1,4 @@
+import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { mkdir, open, rename } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 
@@ -26,4 +27,14 @@ export async function replaceFile(path: string, content: string | Uint8Array, mo
   }
   await rename(temporary, path);
   await syncFolder(dirname(path));
+}
+
+/** Throws the system's error if a file could not be written, or made together with its folders. */
+export function checkWritable(path: string): void {
+  let nearest = resolve(path);
+  while (!existsSync(nearest)) nearest = dirname(nearest);
+  const isItself = nearest === resolve(path);
+  if (isItself === statSync(nearest).isDirectory())
+    throw new Error(isItself ? 'it is a folder' : `${nearest} is not a folder`);
+  accessSync(nearest, constants.W_OK);
 }

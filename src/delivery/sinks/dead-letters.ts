@@ -15,6 +15,8 @@ const PREFIX = Buffer.from('{"@dead":{');
 /** The value of a dead letter's first key, `@dead`. */
 export interface DeadNote {
   command: string;
+  /** The topic, index, path or host that the record was meant for. */
+  to?: string | undefined;
   reason: string;
   time: string;
 }
@@ -40,7 +42,13 @@ export class DeadLetters {
 
   /** Takes a record's bytes, without the newline. It is durable after the next `sync`. */
   add(record: Buffer, reason: string): void {
-    const why = JSON.stringify({ version: VERSION, command: this.command, reason, time: new Date().toISOString() });
+    const note: DeadNote = {
+      command: this.command,
+      to: this.report.destination,
+      reason,
+      time: new Date().toISOString(),
+    };
+    const why = JSON.stringify({ version: VERSION, ...note });
     const comma = record.includes('"') ? ',' : '';
     this.file.append(Buffer.concat([Buffer.from(`{"@dead":${why}${comma}`), record.subarray(1), Buffer.from('\n')]));
     this.report.count('set aside');

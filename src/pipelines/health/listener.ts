@@ -1,15 +1,15 @@
 // Both ends of `run --metrics`.
-import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { connectionProblem } from '../../base/credentials.ts';
 import { reason, Trouble } from '../../base/errors.ts';
-import { type Address, formatAddress } from './address.ts';
+import { type Address, formatAddress, listening, peerName } from '../../connectors/listening/address.ts';
 import type { Health } from './health.ts';
 import { metric, metricsOf } from './metrics.ts';
 
 /** An answer is given again for a second, or for ten times as long as it took to find. */
 const FRESH = { ms: 1000, ratio: 10 };
 const TIMEOUT_MS = 30_000;
+const WITHHELD = 'for the details, run logkit status on its own machine';
 
 /** What `/health` answers. `problems` are those of `run` itself, such as a reload that it refused. */
 export interface Overview {
@@ -36,19 +36,38 @@ export async function serveHealth(address: Address, survey: () => Promise<Overvi
       response.writeHead(status, { 'content-type': type, 'x-content-type-options': 'nosniff' }).end(body);
     const path = request.url?.split('?')[0];
     if (path !== '/metrics' && path !== '/health') return void send(404, 'text/plain', 'Try /metrics or /health.\n');
+    const { remoteAddress, localAddress } = request.socket;
+    const isNear = remoteAddress === localAddress || peerName(remoteAddress).startsWith('127.');
     overview().then(
       (found) =>
         path === '/metrics'
           ? send(200, 'text/plain; version=0.0.4; charset=utf-8', metricsText(found))
-          : send(found.healthy ? 200 : 503, 'application/json', `${JSON.stringify(found)}\n`),
-      (error) => send(500, 'text/plain', `${reason(error)}\n`),
+          : send(
+              found.healthy ? 200 : 503,
+              'application/json',
+              `${JSON.stringify(isNear ? found : discreet(found))}\n`,
+            ),
+      (error) => send(500, 'text/plain', `${isNear ? reason(error) : WITHHELD}\n`),
     );
   });
   server.maxConnections = 64;
-  await once(server.listen(address.port, address.host), 'listening').catch((error) => {
-    throw new Trouble(`cannot listen on ${formatAddress(address)}: ${reason(error)}. Give --metrics another address.`);
-  });
+  await listening(server.listen(address.port, address.host), address);
   return server;
+}
+
+/** Without the sentences, which name files and servers and can quote a record. */
+export function discreet({ healthy, problems, pipelines }: Overview): Overview {
+  const withheld = (some: string[]) => (some.length > 0 ? [WITHHELD] : []);
+  return {
+    healthy,
+    problems: withheld(problems),
+    pipelines: pipelines.map((health) => ({
+      ...health,
+      problems: withheld(health.problems),
+      retrying: health.retrying && WITHHELD,
+      dead_letter_files: withheld(health.dead_letter_files),
+    })),
+  };
 }
 
 function metricsText({ pipelines, problems }: Overview): string {

@@ -73,20 +73,6 @@ export async function readSteps(lists: readonly (readonly string[])[], setting: 
   return steps;
 }
 
-/**
- * Finds what can be found wrong without reading, sending or saving anything. A command with no check of its own is
- * built and closed again, unless that would open a source, a state or a store.
- */
-export async function checkSteps(steps: readonly Step[]): Promise<void> {
-  for (const { command, call } of steps) {
-    await named(command.name, async () => {
-      if ('check' in command) await command.check?.(call);
-      else if (command.kind !== 'source' && !call.flags.state && !call.flags.store)
-        await close(await assemble(command, call));
-    });
-  }
-}
-
 async function readStep([name = '', ...words]: readonly string[], composition: Setting): Promise<Step> {
   const { commands, terminal, print } = composition;
   const command = await commands.load(name).catch((error) => {
@@ -138,7 +124,7 @@ const asText: Stage = {
   push: (batch) => Batch.of(Array.from(batch.ends, (_, record) => wrapLine(batch.line(record).toString()))),
 };
 
-async function close({ source, stages = [], sink, relay }: Part): Promise<void> {
+export async function close({ source, stages = [], sink, relay }: Part): Promise<void> {
   for (const piece of [source, ...stages, sink, relay]) await piece?.close?.();
 }
 

@@ -1,18 +1,25 @@
 // A supervised pipeline runs in a process of its own, so that no fault of one can reach another. These are both ends.
+
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { describeExit, type Exit } from '../../base/child-process.ts';
-import { reason, Trouble } from '../../base/errors.ts';
+import { reason, reasonWithPath, Trouble } from '../../base/errors.ts';
 import { packagePath } from '../../base/paths.ts';
 import { Report, toStderr } from '../../base/report.ts';
 import type { Call } from '../../cli/declaration.ts';
 import type { Part } from '../../delivery/contracts.ts';
 import type { HealthRecord } from '../../delivery/health/record.ts';
-import { checkSteps, readSteps, runCommands } from './builder.ts';
+import { GRACE_MS } from '../../delivery/runner.ts';
+import { readSteps, runCommands } from './builder.ts';
+import { checkSteps, NO_INPUT, NO_SINK } from './check.ts';
 import type { Plan } from './plans.ts';
 
 /** Tells `logkit run` that its orders come from its parent. The words stay out of `ps`, since they may hold secrets. */
 export const SUPERVISED = 'LOGKIT_SUPERVISED';
+
+/** A child that was told to stop and is still there after this long is hanging. */
+const KILL_MS = 2 * GRACE_MS;
+const CHECK_MS = 60_000;
 
 interface Order extends Plan {
   onlyCheck: boolean;
@@ -53,12 +60,25 @@ export function startChild(order: Order, output: (lines: Buffer) => Promise<void
   );
   return {
     news,
-    stop: () => void send('stop'),
+    stop() {
+      send('stop');
+      const kill = setTimeout(() => child.kill('SIGKILL'), KILL_MS);
+      void ended.then(() => clearTimeout(kill));
+    },
     ended: ended.then((exit) => {
       if (exit !== 0 && exit !== 1) news.failure ??= `its process ${describeExit(exit)}`;
       return exit;
     }),
   };
+}
+
+/** Throws if the pipeline would not start. Its modules are loaded, so this needs a process of its own. */
+export async function checkInChild(plan: Plan): Promise<void> {
+  const child = startChild({ ...plan, onlyCheck: true, verbose: false }, async () => {});
+  const patience = setTimeout(child.stop, CHECK_MS);
+  await child.ended;
+  clearTimeout(patience);
+  if (child.news.failure) throw new Trouble(`${plan.name}: ${child.news.failure}`);
 }
 
 async function passLines(stream: AsyncIterable<Buffer> | null, output: (lines: Buffer) => Promise<void>) {
@@ -95,24 +115,22 @@ export async function obey(commands: Call['commands'], signal: AbortSignal): Pro
   };
   let status: number;
   try {
-    if (onlyCheck) await checkSteps(await readSteps(lists, setting));
+    if (onlyCheck) await checkSteps(await readSteps(lists, setting), true);
     else await runCommands(lists, { ...setting, stop: stop.signal, inspect, onHealth: (record) => tell({ record }) });
     if (!onlyCheck) report.noteCounts();
     status = report.status;
   } catch (error) {
-    const { path } = error as NodeJS.ErrnoException;
-    tell({ failure: `${path ? `${path}: ` : ''}${reason(error)}` });
+    tell({ failure: reasonWithPath(error) });
     status = 2;
   }
   await told;
   return status;
 }
 
-/** Several pipelines cannot share standard input, nor have one standard output confirm for them. */
 function refusalOf(parts: readonly Part[]): string | undefined {
-  if (!parts[0]!.source) return 'it would read standard input. Start it with a source, or name a file.';
+  if (!parts[0]!.source) return NO_INPUT;
   const last = parts.at(-1)!;
   const prints = !last.sink || (last.relay && !last.relaySink);
   const needsSink = parts.some(({ source, relay }) => (relay ?? source)?.progress);
-  return prints && needsSink && !last.confirms ? 'nothing would confirm its records. End it with a sink.' : undefined;
+  return prints && needsSink && !last.confirms ? NO_SINK : undefined;
 }

@@ -14,6 +14,12 @@ export interface Plan {
   lists: string[][];
 }
 
+export const isSamePlan = (a: Plan, b: Plan | undefined): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+/** Whether a pipeline follows its input, as far as its words tell. */
+export const isEndless = ([first]: readonly Step[]): boolean =>
+  first!.command.kind === 'source' && !first!.call.flags.once;
+
 /** Pipelines given as text are numbered. Those in files are named after them. */
 export function readPlans(texts: readonly string[], paths: readonly string[]): Plan[] {
   const plans = [

@@ -1,14 +1,16 @@
 import { Alarm } from '../../base/alarm.ts';
 import { reason, Trouble } from '../../base/errors.ts';
 import { plural } from '../../base/text.ts';
+import type { Address } from '../../connectors/listening/address.ts';
 import { onHangUp } from '../../delivery/signals.ts';
 import { Stdout } from '../../delivery/standard-output.ts';
-import type { Address } from '../health/address.ts';
 import type { Overview } from '../health/listener.ts';
 import type { Setting, Step } from './builder.ts';
-import { startChild } from './child.ts';
-import { type Plan, stepsOf } from './plans.ts';
+import { checkInChild } from './child.ts';
+import { isEndless, isSamePlan, type Plan, stepsOf } from './plans.ts';
 import { Supervised } from './supervised.ts';
+
+export const REFUSED = 'the reload is refused, and the pipelines go on as they were';
 
 export interface SupervisorOptions extends Setting {
   /** Reads the pipelines again, at each reload. */
@@ -57,9 +59,7 @@ export class Supervisor {
   private start(plans: readonly Plan[], steps: readonly Step[][]): void {
     for (const [at, plan] of plans.entries()) {
       if (this.pipelines.has(plan.name) || this.options.stop.aborted) continue;
-      const { command, call } = steps[at]![0]!;
-      const endless = command.kind === 'source' && !call.flags.once;
-      const pipeline = new Supervised(plan, endless, this.output, this.options.report);
+      const pipeline = new Supervised(plan, isEndless(steps[at]!), this.output, this.options.report);
       this.pipelines.set(plan.name, pipeline);
       void pipeline.ended.then(this.changed.ring);
     }
@@ -68,34 +68,27 @@ export class Supervisor {
   /** Nothing is stopped until all the new pipelines have passed their check. */
   private async reload(): Promise<void> {
     const { report } = this.options;
-    const same = (a: Plan, b: Plan | undefined) => JSON.stringify(a) === JSON.stringify(b);
     this.reloadWanted = false;
     let [plans, steps, fresh]: [Plan[], Step[][], Plan[]] = [[], [], []];
     try {
       plans = this.options.readPlans();
       steps = await stepsOf(plans, this.options);
-      fresh = plans.filter((plan) => !same(plan, this.pipelines.get(plan.name)?.plan));
-      for (const plan of fresh) await this.check(plan);
+      fresh = plans.filter((plan) => !isSamePlan(plan, this.pipelines.get(plan.name)?.plan));
+      for (const plan of fresh) await checkInChild(plan);
     } catch (error) {
-      this.refusal = `the reload is refused, and the pipelines go on as they were: ${reason(error)}`;
+      this.refusal = `${REFUSED}: ${reason(error)}`;
       report.warn(this.refusal);
       return;
     }
     this.refusal = undefined;
     // All stop before any starts, since a state or a port may have moved from one pipeline to another.
-    const stale = [...this.pipelines.values()].filter(({ plan }) => !plans.some((other) => same(plan, other)));
+    const stale = [...this.pipelines.values()].filter(({ plan }) => !plans.some((other) => isSamePlan(plan, other)));
     await Promise.all(stale.map((pipeline) => pipeline.stop()));
     for (const { plan } of stale) this.pipelines.delete(plan.name);
     for (const pipeline of this.pipelines.values()) pipeline.hurry();
     this.start(plans, steps);
     const names = (some: Plan[]) => some.map(({ name }) => name).join(', ') || 'none';
     report.warn(`reloaded; stopped ${names(stale.map(({ plan }) => plan))}; started ${names(fresh)}`);
-  }
-
-  private async check(plan: Plan): Promise<void> {
-    const child = startChild({ ...plan, onlyCheck: true, verbose: false }, this.output);
-    await child.ended;
-    if (child.news.failure) throw new Trouble(`${plan.name}: ${child.news.failure}`);
   }
 
   private async survey(): Promise<Overview> {

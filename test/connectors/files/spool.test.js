@@ -114,3 +114,12 @@ test('spool takes back a finished file that grows, and sends the rest', async ({
   await expect.poll(() => box.messages('out')).toEqual(['one', 'two']);
   expect(job.stderr).toContain('written to after it was finished');
 });
+
+test('the next spool --once takes back a finished file that has grown', async ({ box, expect }) => {
+  const once = 'logkit spool --once --settle 0 in | logkit to-file out';
+  box.write('in/a.log', ['one']);
+  await box.sh(`${once}; ${once}`);
+  box.append('in/a.log.COMPLETED', ['two']);
+  await box.sh(`logkit spool --dry-run in; ${once}`);
+  expect(box.messages('out')).toEqual(['one', 'two']);
+});

@@ -79,6 +79,7 @@ class Tail implements Source<Position> {
   private readonly restless = new Set<Generation>();
   private blocked = false;
   private failure: unknown;
+  private running: Promise<void> | undefined;
   private readonly stateFiles: Set<string>;
 
   constructor(
@@ -111,7 +112,20 @@ class Tail implements Source<Position> {
     );
   }
 
-  async run(emit: Emit, stop: AbortSignal): Promise<void> {
+  run(emit: Emit, stop: AbortSignal): Promise<void> {
+    this.running = this.follow(emit, stop);
+    return this.running;
+  }
+
+  async close(): Promise<void> {
+    // A pipeline that has failed does not wait for its source, which may be in the middle of a read.
+    await this.running?.catch(() => {});
+    this.watch.close();
+    this.follower.openFiles.closeAll();
+    await this.state?.close();
+  }
+
+  private async follow(emit: Emit, stop: AbortSignal): Promise<void> {
     stop.addEventListener('abort', this.alarm.ring);
     await this.scan();
     this.explainSilence();
@@ -143,12 +157,6 @@ class Tail implements Source<Position> {
         `${generation.path} ends in half a line; its ${plural(generation.size - generation.read, 'byte')} are left for the next run (see --partial-wait)`,
       );
     }
-  }
-
-  async close(): Promise<void> {
-    this.watch.close();
-    this.follower.openFiles.closeAll();
-    await this.state?.close();
   }
 
   /** Reads until stopped, or until there is nothing to read and `done` agrees. */

@@ -87,7 +87,7 @@ class Spool implements Source<Position> {
     let lastScanAt: number | undefined;
     while (!stop.aborted) {
       const startedAt = performance.now();
-      this.positions.reclaimGrown();
+      this.progress?.reclaimGrown();
       const { ready, young, present } = this.waiting.scan((file) => this.wants(file));
       const scanTime = performance.now() - startedAt;
       lastScanAt ??= performance.now() + this.options.settle;
@@ -104,8 +104,8 @@ class Spool implements Source<Position> {
     }
   }
 
-  close(): void {
-    this.state.close();
+  async close(): Promise<void> {
+    await Promise.resolve(this.progress?.end()).finally(() => this.state.close());
   }
 
   private wants(file: DiskFile): boolean {

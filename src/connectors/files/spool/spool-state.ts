@@ -34,6 +34,8 @@ export interface SavedFile {
 
 export interface SpoolState {
   files: SavedFile[];
+  /** The renamed files that were being watched when a run ended, by their new paths. */
+  finished?: Record<string, { file: SavedFile; at: number }>;
 }
 
 export interface Entry extends SavedFile {
@@ -52,13 +54,16 @@ export interface Disposal {
 export const isSame = (entry: SavedFile, file: DiskFile | undefined): boolean =>
   file !== undefined && inodeOf(file.key) === entry.inode && file.stamp === entry.stamp;
 
+const entryOf = (file: SavedFile): Entry => ({ ...file, read: file.saved, phase: 'idle' });
+const savedOf = ({ read: _, phase: __, ...file }: Entry): SavedFile => file;
+
 /** Knows how far each file is read and delivered, and disposes of a file once all of it is. */
 export class SpoolProgress implements Progress<Position> {
   readonly seeks = true;
   readonly entries = new Map<string, Entry>();
   /** The entries of which something is not saved yet. */
   readonly active = new Set<Entry>();
-  /** The files that this run has renamed, by their new paths, oldest first. */
+  /** The files that were renamed lately, by their new paths, oldest first. */
   private readonly finished = new Map<string, { entry: Entry; at: number }>();
   private watchedAt = 0;
   private forgot = false;
@@ -69,7 +74,9 @@ export class SpoolProgress implements Progress<Position> {
     private readonly disposal: Disposal,
     private readonly report: Report,
   ) {
-    for (const file of saved?.files ?? []) this.entries.set(file.path, { ...file, read: file.saved, phase: 'idle' });
+    for (const file of saved?.files ?? []) this.entries.set(file.path, entryOf(file));
+    for (const [path, { file, at }] of Object.entries(saved?.finished ?? {}))
+      this.finished.set(path, { entry: entryOf(file), at });
   }
 
   /** Forgets the files that have left the folder. */
@@ -85,14 +92,14 @@ export class SpoolProgress implements Progress<Position> {
 
   /** A writer that we cannot see may go on in a file that is already finished. It gets its name back, to be read on. */
   reclaimGrown(): void {
-    const now = performance.now();
-    if (now - this.watchedAt < WATCHED.everyMs) return;
+    const now = Date.now();
+    if (Math.abs(now - this.watchedAt) < WATCHED.everyMs) return;
     this.watchedAt = now;
     for (const [path, { entry, at }] of this.finished) {
-      const file = now - at < WATCHED.ms ? look(path) : undefined;
-      if (isSame(entry, file)) continue;
-      this.finished.delete(path);
-      if (!file || inodeOf(file.key) !== entry.inode) continue;
+      const file = look(path);
+      const unchanged = isSame(entry, file);
+      if (!unchanged || now - at > WATCHED.ms) this.finished.delete(path);
+      if (unchanged || !file || inodeOf(file.key) !== entry.inode) continue;
       try {
         if (existsSync(entry.path) || this.entries.has(entry.path)) throw new Error(`${entry.path} is in use again`);
         renameSync(path, entry.path);
@@ -134,7 +141,14 @@ export class SpoolProgress implements Progress<Position> {
     }
     for (const folder of folders) await syncFolder(folder);
     this.forgot = false;
-    await this.state.save({ files: [...this.entries.values()].map(({ read: _, phase: __, ...file }) => file) });
+    await this.state.save({ files: [...this.entries.values()].map(savedOf) });
+  }
+
+  /** Hands the watch over finished files to the next run. The list is too long to go into every save. */
+  async end(): Promise<void> {
+    if (this.finished.size === 0) return;
+    const finished = [...this.finished].map(([path, { entry, at }]) => [path, { file: savedOf(entry), at }]);
+    await this.state.save({ files: [...this.entries.values()].map(savedOf), finished: Object.fromEntries(finished) });
   }
 
   /** True if the file has left. One that has changed since it was read stays, to be read on. */
@@ -157,7 +171,7 @@ export class SpoolProgress implements Progress<Position> {
 
   private rename(entry: Entry, path: string): void {
     renameSync(entry.path, path);
-    this.finished.set(path, { entry, at: performance.now() });
+    this.finished.set(path, { entry, at: Date.now() });
     if (this.finished.size > WATCHED.count) this.finished.delete(this.finished.keys().next().value!);
   }
 }

@@ -1,13 +1,13 @@
-import { lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { ifPossible } from '../../../base/errors.ts';
 import { compileRegex } from '../../../base/regex.ts';
 import type { Report } from '../../../base/report.ts';
 import type { DiskFile } from '../../../input/finding/disk-file.ts';
 import { Finder } from '../../../input/finding/finder.ts';
+import { writersOf } from '../writers.ts';
 
 /** A file's time may come from another machine's clock, so it proves a file quiet only by this margin. */
 const CLOCK_MARGIN_MS = 600_000;
-const OWNER_WRITE = 0o200;
 
 export interface WaitingOptions {
   folder: string;
@@ -77,15 +77,6 @@ export class WaitingFiles {
 /** A test of whether a process has a file in the folder open for writing. Only Linux can tell. */
 function openForWriting(folder: string): (path: string) => boolean {
   const real = ifPossible(() => realpathSync(folder)) ?? folder;
-  const paths = new Set<string>();
-  for (const pid of ifPossible(() => readdirSync('/proc'))?.filter(Number) ?? []) {
-    for (const fd of ifPossible(() => readdirSync(`/proc/${pid}/fd`)) ?? []) {
-      const link = `/proc/${pid}/fd/${fd}`;
-      ifPossible(() => {
-        const target = readlinkSync(link);
-        if (target.startsWith(real) && lstatSync(link).mode & OWNER_WRITE) paths.add(target);
-      });
-    }
-  }
+  const paths = new Set(writersOf((path) => path.startsWith(real)).map(([, path]) => path));
   return (path) => paths.has(real + path.slice(folder.length));
 }

@@ -1,6 +1,5 @@
 import { Alarm } from '../../../base/alarm.ts';
 import { noteOutput } from '../../../base/disk/outputs.ts';
-import { Trouble } from '../../../base/errors.ts';
 import type { Report } from '../../../base/report.ts';
 import { detached } from '../../../base/text.ts';
 import { MiB } from '../../../base/units.ts';
@@ -47,7 +46,6 @@ export class FileSink extends DrivenSink<Buffer, string> {
     private readonly options: FileSinkOptions,
     report: Report,
   ) {
-    if (options.path.source.endsWith('/')) throw new Trouble(`${options.path.source} is a folder. Add a file name.`);
     const files = new OutputFiles(options, report);
     super(files, { ...options, command: 'to-file' }, report);
     this.files = files;

@@ -237,3 +237,21 @@ describe.concurrent('a new file named after the log', () => {
     expect((await box.sh("logkit tail --once 'a.log*'")).messages).toEqual(all);
   });
 });
+
+test.concurrent('finishes a log that was rotated into a folder beside it while tail was down', async ({
+  box,
+  expect,
+}) => {
+  const once = 'touch -d -1min logs/a.log; logkit tail --once --state s logs/a.log >> out';
+  box.write('logs/a.log', ['one']);
+  const job = await box.sh(
+    `${once}; echo two >> logs/a.log; mkdir logs/old; mv logs/a.log logs/old/a.log.1; echo three > logs/a.log; ${once}`,
+  );
+  expect([job.status, box.messages('out')]).toEqual([0, ['one', 'two', 'three']]);
+});
+
+test.concurrent('follows a deleted file for as long as a program has it open', async ({ box, expect }) => {
+  box.start('exec 3>> a.log; echo one >&3; until [ -s out ]; do sleep .1; done; rm a.log; sleep 8; echo two >&3');
+  box.start('logkit tail --state s a.log > out');
+  await expect.poll(() => box.messages('out')).toEqual(['one', 'two']);
+});

@@ -1,9 +1,11 @@
 import { readdirSync, realpathSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
+import { ifPossible } from '../../../../base/errors.ts';
 import type { AllowedFolders } from '../../../../input/finding/allowed-folders.ts';
 import { type DiskFile, look } from '../../../../input/finding/disk-file.ts';
 import type { Finder } from '../../../../input/finding/finder.ts';
 import { isRotation, isStamp, namingsOf, unrotated } from '../../../../input/finding/rotated-names.ts';
+import { writersOf } from '../../writers.ts';
 
 /** How far a file system's clock may lag ours. */
 const CLOCK_SLACK_MS = 60_000;
@@ -44,6 +46,9 @@ export class FolderScan {
   readonly fruitful = new Set<string>();
   private readonly listings = new Map<string, string[]>();
   private readonly byFolder = new Map<string, Map<string, DiskFile>>();
+  /** For a folder, the files in its own folders, by the name of the log that they could be rotated from. */
+  private readonly below = new Map<string, Map<string, string[]>>();
+  private writers: Map<string | undefined, string> | undefined;
   private readonly realPaths = new Map<string, { key: string; real: string }>();
 
   /** Adds to `homes`. `lookedAt` is when these patterns were last looked for, if ever. */
@@ -109,6 +114,35 @@ export class FolderScan {
       this.byFolder.set(folder, files);
     }
     return files;
+  }
+
+  /** A file that has gone into a folder beside it under a name that starts alike, as with logrotate's `olddir`. */
+  movedBelow({ path, home, key }: Pick<SeenFile, 'path' | 'home' | 'key'>): DiskFile | undefined {
+    const folder = dirname(path);
+    let below = this.below.get(folder);
+    if (!below) {
+      const entries = ifPossible(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+      const paths = entries.flatMap((entry) => (entry.isDirectory() ? this.list(join(folder, entry.name)) : []));
+      below = new Map();
+      for (const each of paths) {
+        const log = basename(unrotated(each));
+        below
+          .set(log, below.get(log) ?? [])
+          .get(log)!
+          .push(each);
+      }
+      this.below.set(folder, below);
+    }
+    const candidates = below.get(basename(unrotated(home))) ?? [];
+    return candidates.map((each) => look(each)).find((file) => file?.key === key);
+  }
+
+  /** The link under /proc by which some process has a deleted file open for writing. */
+  writerOfDeleted(key: string): string | undefined {
+    this.writers ??= new Map(
+      writersOf((path) => path.endsWith(' (deleted)')).map(([link]) => [ifPossible(() => look(link))?.key, link]),
+    );
+    return this.writers.get(key);
   }
 
   private add(seenFile: SeenFile): void {

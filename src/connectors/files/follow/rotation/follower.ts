@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { reason } from '../../../../base/errors.ts';
+import { ifPossible, reason } from '../../../../base/errors.ts';
 import type { Report } from '../../../../base/report.ts';
 import { type DiskFile, look } from '../../../../input/finding/disk-file.ts';
 import type { Finder } from '../../../../input/finding/finder.ts';
@@ -41,6 +41,8 @@ export class Follower {
   folderScan: FolderScan | undefined;
   /** Whether the last scan left something to be decided by another, shortly. */
   undecided = false;
+  /** For a deleted file, the descriptor under /proc by which a program last had it open. */
+  private readonly writers = new WeakMap<Generation, string>();
   private readonly newFiles: NewFiles;
   private readonly namesakes: Namesakes;
   private readonly ignores: (file: SeenFile) => boolean;
@@ -143,13 +145,25 @@ export class Follower {
       !hasNews(generation) &&
       generation.read >= generation.size &&
       Date.now() - generation.changedAt >= this.options.timing.quiet;
-    return !(generation.deleted && finished);
+    return !(generation.deleted && finished) || this.hasWriter(generation, folderScan);
+  }
+
+  /** A program that was not told of a rotation goes on writing to its deleted file, however long it pauses. */
+  private hasWriter(generation: Generation, folderScan: FolderScan): boolean {
+    const known = this.writers.get(generation);
+    if (known && ifPossible(() => look(known))?.key === generation.key) return true;
+    const link = folderScan.writerOfDeleted(generation.key);
+    if (link) this.writers.set(generation, link);
+    return link !== undefined;
   }
 
   private search(generation: Generation, folderScan: FolderScan): DiskFile | undefined {
     const open = this.openFiles.peek(generation);
     const near = [look(generation.path), open?.whereabouts()].find((file) => file?.key === generation.key);
-    return near ?? (generation.deleted ? undefined : folderScan.filesIn(dirname(generation.path)).get(generation.key));
+    if (near || generation.deleted) return near;
+    const [folder, { key }] = [dirname(generation.path), generation];
+    // A file that we have open would have told us where it went.
+    return folderScan.filesIn(folder).get(key) ?? (open ? undefined : folderScan.movedBelow(generation));
   }
 
   private async verify(generation: Generation): Promise<boolean> {
