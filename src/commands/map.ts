@@ -43,7 +43,7 @@ console.log goes to standard error.`,
   sections: {
     Delivery: `
 A record on which the function throws goes to the dead-letter file, the rest go on, and the exit status is 1. To try
-again, move that file aside and give it as input. The function may see a record twice after a crash, and has no time limit.`,
+again, use logkit dead-letters --resend. The function may see a record twice after a crash, and has no time limit.`,
   },
   async build({ args, flags, report }) {
     const files = [...args];

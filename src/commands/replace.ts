@@ -79,10 +79,14 @@ value of each --field.`,
   sections: {
     Limits: `
 RE gets 500 ms for a record. After that the record goes to the dead-letter file, so that it cannot leave unchanged, and
-the exit status is 1. To try again, move that file aside and give it as input.
+the exit status is 1. To try again, use logkit dead-letters --resend.
 
-Masks run in linear time, and undo four rounds of escapes. They do not look into base64 or other encodings, or across
-records, so put merge-lines first, and parse for a table whose columns name its secrets.
+Masks run in linear time, and undo four rounds of escapes. They do not look into base64 or other encodings. Put parse first
+for a table whose columns name its secrets.
+
+A value that goes on in the next piece of a long line, or a private key of many lines, is masked in each record. So is
+what may be the start of a card's number at the end of a piece. Put merge-lines first to have such a value hashed whole,
+or to have its rest masked even if the pipeline restarts between two pieces.
 
 UUIDs, hex ids and times are left alone, and so is a number that is named as a trace's,
 a span's or a request's id. Any other number with a card's prefix and length is taken for a card one time in ten.`,

@@ -6,6 +6,8 @@ import { fileSource } from '../input/file-arguments.ts';
 import { Template } from '../language/template.ts';
 import { TimeSettler } from '../reading/time/settler.ts';
 
+const LOOPBACK = /^(?:localhost|127[\d.]+|\[::1\])$/;
+
 const template = (text: string) => Template.parse(nonEmpty(text));
 
 const loginFlags = {
@@ -108,7 +110,10 @@ So is, after 5 seconds, one that meets an internal error while its index takes o
     if (tls && urls.some(({ protocol }) => protocol !== 'https:'))
       throw new Trouble('the --tls flags need an https --url');
     const options = { ...flags, urls, tls, zone: flags.tz, compress: flags.compression === 'gzip' };
-    const sink = new ElasticsearchSink({ ...options, authorization: await authorization(flags) }, report);
+    const login = await authorization(flags);
+    const exposed = login && urls.find(({ protocol, hostname }) => protocol === 'http:' && !LOOPBACK.test(hostname));
+    if (exposed) report.warn(`the login goes to ${exposed.host} unencrypted. Use an https --url.`);
+    const sink = new ElasticsearchSink({ ...options, authorization: login }, report);
     return {
       source: fileSource(args, { raw: flags.raw, report }),
       stages: [new TimeSettler({ zone: flags.tz })],

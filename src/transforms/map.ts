@@ -113,8 +113,11 @@ export class MapStage implements Stage {
       const made = new Set<string>();
       for (const key of new Set([...Object.keys(result), ...(result === given ? Object.keys(before) : [])])) {
         const json = Object.hasOwn(result, key) ? jsonOf(key, result[key]) : undefined;
-        if (json === undefined) draft.drop(key);
-        else draft.replace(key, json);
+        if (json === undefined) {
+          draft.drop(key);
+          continue;
+        }
+        draft.replace(key, json);
         if (typeof result[key] !== 'object' && result[key] !== before[key] && key !== 'message') made.add(key);
       }
       if (id !== undefined && (result['@id'] ?? id) === id)

@@ -11,8 +11,12 @@ import { card, cvv, track } from './hiding/kinds/cards.ts';
 import { iban } from './hiding/kinds/iban.ts';
 import { token } from './hiding/kinds/secrets.ts';
 import { hashOf, Masker } from './hiding/masker.ts';
+import { PieceMasker } from './hiding/pieces.ts';
 
 const KINDS = { card, cvv, track, iban, token, email, phone, ipv4 };
+
+/** A pipeline that follows a log never reaches its end, where a missing field is named. */
+const RECORDS_BEFORE_WARNING = 1000;
 
 export type Mask = keyof typeof KINDS;
 export const MASK_NAMES = Object.keys(KINDS) as Mask[];
@@ -22,9 +26,13 @@ function hidingStage(fields: readonly string[], report: Report, hide: (record: s
   const writer = new BatchWriter();
   const watch = new FieldWatch(fields, report);
   const event = new Event({ zone: Zone.local }, report);
+  let records = 0;
   return {
     push(batch) {
       watch.see(batch, event);
+      records += batch.count;
+      if (records >= RECORDS_BEFORE_WARNING && watch.missesAField)
+        report.warnOnce(`a field of --field ${fields.join(',')} has been in no record so far. Check its name.`);
       writer.open(batch);
       for (event.open(batch); event.next(); writer.ended()) {
         const record = event.record.toString();
@@ -48,9 +56,10 @@ export function maskStage(masks: readonly Mask[], fields: readonly string[], rep
   const masker = new Masker(kinds, hashKey);
   const chosen = (event: Event) =>
     fields.flatMap((name) => valuesOf(event, name).map(({ json }) => [name, json] as const));
-  return hidingStage(fields, report, (record, event) =>
-    masker.mask(record, fields.length > 0 ? chosen(event) : undefined),
-  );
+  if (fields.length > 0) return hidingStage(fields, report, (record, event) => masker.mask(record, chosen(event)));
+  const hides = { cards: masks.includes('card'), keys: masks.includes('token') };
+  const pieces = new PieceMasker(hides, (context, text) => masker.maskAfter(context, text));
+  return hidingStage(fields, report, (record, event) => masker.mask(pieces.mask(event.record, record)));
 }
 
 /** Puts a keyed hash in the place of the whole value of each field, and of its copies. */
@@ -58,5 +67,7 @@ export function hashStage(fields: readonly string[], hashKey: string, report: Re
   const eraser = new FieldEraser({ zone: Zone.local });
   const hash = (text: string) => (/^(?:hash_[a-p]{20})?$/.test(text) ? text : hashOf(hashKey, 'hash', text));
   const none = new Set<string>();
-  return hidingStage(fields, report, (record, event) => eraser.erase(record, fields, none, { change: hash, event }));
+  return hidingStage(fields, report, (record, event) =>
+    eraser.erase(record, fields, none, { change: hash, event, twins: true }),
+  );
 }

@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { expect, test as plainTest } from 'vitest';
 import { Report, unheard } from '../../src/base/report.ts';
 import { Zone } from '../../src/base/zone.ts';
@@ -119,6 +119,11 @@ test.concurrent('a word is found in each row group of a large table, in both ord
   expect(filesIn(box, '.words1')).toHaveLength(1);
   const { messages } = await box.sh('logkit query needle; logkit query needle --oldest-first; logkit query 10007');
   expect(messages).toEqual([11_999, 0, 0, 11_999, 10_006].map((at) => lines[at]));
+});
+
+test.concurrent('a new store is closed to other users', async ({ box, expect }) => {
+  await must(box, 'umask 022; logkit to-store --store store', [event(START, 'a')]);
+  expect(statSync(box.path('store')).mode & 0o777).toBe(0o750);
 });
 
 test.concurrent('a query that retention overtakes says so', async ({ box, expect }) => {

@@ -98,8 +98,39 @@ describe('masks', () => {
     'the password is wrong, password attempts=12, Bearer authentication failed, {"password":"","user":"ann"} x',
     'at 222-212-150-120 238-142 got 3648 3645 143 9928',
     '%252220300821063256%2522 span_id%3D5442066403705755',
+    "Unexpected token 'x', password 043ef86a-d561-4243-9776-86221770cb63 changed",
     '10:00:00 -0500 200 1234 and 10:00:00 +1000 200 1234',
   ])('leaves %s', (text) => expect(masked(text)).toBe(text));
+
+  const cri = (tag, text) => line(`2026-03-01T10:00:00.1Z stdout ${tag} ${text}`);
+  const docker = (log) => JSON.stringify({ log, stream: 'stdout', time: '2026-03-01T10:00:00.1Z' });
+  test.for([
+    ['CRI', (first, rest) => [cri('P', first), cri('F', rest)]],
+    ['Docker', (first, rest) => [docker(first), docker(`${rest}\n`)]],
+    ['Docker, tailed', (first, rest) => [docker(first), docker(`${rest}\n`)].map(line)],
+    ['tail', (first, rest) => [JSON.stringify({ message: first, '@partial': true }), line(rest)]],
+  ])('a value is masked wherever its line is cut into pieces: %s', ([, cut]) => {
+    const text = 'paid 4588 8888 8888 8880 pan=4588888888888880 password=qqqqqqqq ok';
+    for (let at = 1; at < text.length; at++) {
+      const stage = maskStage(['card', 'token'], [], unheard());
+      const result = cut(text.slice(0, at), text.slice(at)).map((piece) => through(stage, piece));
+      expect(result.join('')).not.toContain('q');
+      // The last four digits of each number stay, and at most its first six.
+      expect(result.join('').match(/8/g).length, result.join('')).toBeLessThanOrEqual(3 + 3 + 4);
+    }
+  });
+
+  test('a private key is masked over all its records', () => {
+    const stage = maskStage(['token'], [], unheard());
+    const lines = [
+      '-----BEGIN PRIVATE KEY-----',
+      'MIIE'.repeat(16),
+      'ab+c9w==',
+      '-----END PRIVATE KEY-----',
+      'a'.repeat(20),
+    ];
+    expect(lines.map((text) => masked(text, stage))).toEqual(['***', '***', '***', lines[3], lines[4]]);
+  });
 
   const escapeAll = (spell) => (text) => text.replace(/[^A-Za-z\d-]/g, (sign) => spell(sign.charCodeAt(0)));
   const ESCAPES = [
@@ -277,6 +308,7 @@ describe('a field that is hidden is gone from the whole record', () => {
     ['a', line('got {"a": "x y"} and more'), line('got {"a": "***"} and more')],
     ['a', '{"a":"ann","message":"ann and anne","host":"ann-1"}', '{"message":"*** and anne","host":"ann-1"}'],
     ['a', '{"a":"10.0.0.1","b":"10.0.0.1","c":"10.0.0.1:80 10.0.0.12"}', '{"b":"10.0.0.1","c":"***:80 10.0.0.12"}'],
+    ['a', '{"data":"[m a=\\"1\\" b=\\"2\\"]"}', '{"data":"[m b=\\"2\\"]"}'],
     ['file', '{"file":"a.log","message":"file=a.log"}', line('file=a.log')],
     ['message', '{"message":"a","_message":"b a","n":1}', '{"n":1}'],
   ])('--drop %s from %s', ([key, json, result]) => expect(through(drop(key), json)).toBe(result));
@@ -290,6 +322,9 @@ describe('a field that is hidden is gone from the whole record', () => {
     const stage = new ReplaceStage({ pattern: /\d{16}/g, replacement: 'x', fields: ['message'] }, aside, unheard());
     expect(through(stage, routes[route](line(lines[2][1])))).not.toContain(SECRET);
   });
+
+  test('a hashed value does not stay under another name', () =>
+    expect(through(hiders.hash('a'), `{"a":"${SECRET}","b":["${SECRET}"]}`)).not.toContain(SECRET));
 
   test('--own-fields leaves the text', () =>
     expect(through(drop('a', { ownFields: true }), '{"a":1,"message":"a=1"}')).toBe(line('a=1')));

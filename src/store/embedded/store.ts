@@ -1,4 +1,5 @@
-import { readFile, rename, rm, stat } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { chmod, readFile, rename, rm, stat } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { makeFolder, replaceFile, syncFolder } from '../../base/disk/durable.ts';
@@ -208,7 +209,10 @@ export class EmbeddedStore implements Store {
   private async make(): Promise<void> {
     try {
       if (await this.exists()) return await removeLeftovers(this.root, await namesIn(this.root));
+      const isNew = !existsSync(this.root);
       await makeFolder(this.root);
+      // Logs are often closed to other users, and storing them must not open them.
+      if (isNew) await chmod(this.root, (await stat(this.root)).mode & ~0o007);
       // Several writers can start at once, so each prepares its own.
       const own = join(this.root, TEMPORARY + nonce());
       await replaceFile(own, `{"version":${VERSION}}\n`);

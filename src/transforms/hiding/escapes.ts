@@ -4,6 +4,8 @@
 /** Puts `text` in the place of the characters from `start` up to `end`. */
 export type Put = (start: number, end: number, text: string) => void;
 
+export type Search = (text: string, put: Put, shapes: string | undefined) => void;
+
 /** A text can be escaped again and again, as JSON in a URL in JSON is. So many rounds are undone. */
 const MAX_ROUNDS = 4;
 const BYTE = String.raw`(?:%|\\x)`;
@@ -98,12 +100,9 @@ function decoded({ text, starts, ends }: View): { view: View; blanked: string | 
 /**
  * Calls `search` on a text and on each decoded form of it, and makes the changes that it asks for. A search by shape
  * should look only in `shapes`, where the digits of an escape cannot pass for part of a number. That is absent if the
- * next form has all that this one has.
+ * next form has all that this one has. What is before `from` is only context, and is left out of the result.
  */
-export function rewriteText(
-  text: string,
-  search: (text: string, put: Put, shapes: string | undefined) => void,
-): string {
+export function rewriteText(text: string, search: Search, from = 0): string {
   const changes: [start: number, end: number, text: string][] = [];
   let view: View | undefined = { text };
   for (let round = 0; view; round++) {
@@ -115,10 +114,11 @@ export function rewriteText(
     search(view.text, change, next ? next.blanked : view.text);
     view = next?.view;
   }
-  if (changes.length === 0) return text;
-  let [result, copied] = ['', 0];
+  if (changes.length === 0) return text.slice(from);
+  let [result, copied] = ['', from];
   for (const [start, end, put] of changes.sort((a, b) => a[0] - b[0] || b[1] - a[1])) {
     if (start >= copied) result += text.slice(copied, start) + put;
+    else if (copied === from && start < from && end > from) result += '*'.repeat(end - from);
     copied = Math.max(copied, end);
   }
   return result + text.slice(copied);

@@ -18,6 +18,8 @@ const MANY_NAMES = 32;
 /** Names that logkit gives to a record. The text has no copy of such a field. */
 const OURS = /^(?:file|@(?:id|time|zone|uuid|unparsed|stuck))$/;
 const NAMED = /(?<![\p{L}\w.@?&/-])([\p{L}\w.@-]{1,110})=(?!=)|["']([^"'\n]{1,110})["'] ?: ?/gu;
+/** Syslog's pairs in brackets, which `parse` keeps as one text. */
+const STRUCTURED_DATA = /^\[[^\s\]=]+ [^\s=]+="/;
 const MESSAGES = new Set(SPELLINGS.message);
 /** These are never secret, and a header that lost them could not be read. They go by their names only. */
 const HEADINGS = new Set([...SPELLINGS.time, ...SPELLINGS.level]);
@@ -66,10 +68,12 @@ export interface Options {
   change?: ((text: string) => string) | undefined;
   /** An event on the record, or on what it was before the fields were taken from it. */
   event?: Event;
+  /** Whether a field that has just the same value under another name is changed too. */
+  twins?: boolean;
 }
 
 /** What is to go from one record. */
-interface Erasure extends Pick<Options, 'change'> {
+interface Erasure extends Pick<Options, 'change' | 'twins'> {
   /** Each name with the first few of its values, or with none if the text can have no copy of it. */
   names: Map<string, string[] | undefined>;
   /** Top-level fields that are left as they are. */
@@ -103,8 +107,8 @@ export class FieldEraser {
   /** Takes and gives a record's JSON. The top-level fields that are `spared` are left as they are. */
   erase(record: string, names: readonly string[], spared: ReadonlySet<string>, options: Options = {}): string {
     if (names.length === 0) return record;
-    const { change, event = this.read(record) } = options;
-    const erasure: Erasure = { names: new Map(), spared, change, inText: new Copies(), elsewhere: new Copies() };
+    const { change, twins, event = this.read(record) } = options;
+    const erasure: Erasure = { names: new Map(), spared, change, twins, inText: new Copies(), elsewhere: new Copies() };
     const raw = event.record.json('_message');
     const isPlaced = this.learn(event, names, erasure);
     const others = isPlaced ? event.keys().filter((key) => nameOf(key, erasure.names) === undefined) : [];
@@ -154,7 +158,7 @@ export class FieldEraser {
   }
 
   private rewrite(record: string, erasure: Erasure): string {
-    const { names, spared, change, inText, elsewhere } = erasure;
+    const { names, spared, change, twins, inText, elsewhere } = erasure;
     const enter = (outer: Place, key: string): Place | undefined => {
       if (outer.role === 'field' || outer.role === 'spared' || outer.path === undefined) return outer;
       const path = outer.path ? `${outer.path}.${key}` : key;
@@ -171,13 +175,13 @@ export class FieldEraser {
     };
     const value = (text: string, { role }: Place): string => {
       if (role === 'field') return change!(text);
-      if (role === 'message')
+      if (role === 'message' || (role === undefined && STRUCTURED_DATA.test(text)))
         return rewriteText(text, (view, put) => {
           searchNamed(view, erasure, put);
           inText.search(view, put);
         });
       // A field that has just the same value under another name is a field in its own right.
-      if (role === 'spared' || elsewhere.isEmpty || elsewhere.has(text)) return text;
+      if (role === 'spared' || elsewhere.isEmpty || (!twins && elsewhere.has(text))) return text;
       return rewriteText(text, (view, put) => elsewhere.search(view, put));
     };
     return rewriteJson<Place>(record, { path: '', isTop: true }, { enter, unwrap, value });

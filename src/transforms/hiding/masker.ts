@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
 import { Copies, isCommonplace } from './copies.ts';
-import { type Put, rewriteText } from './escapes.ts';
+import { type Put, rewriteText, type Search } from './escapes.ts';
 import { rewriteJson, type Visitor } from './json.ts';
 import type { Found, Kind } from './kinds/kind.ts';
 
@@ -50,6 +50,11 @@ export class Masker {
     return this.copies.isEmpty ? masked : rewriteJson(masked, TOP, this.sweeping);
   }
 
+  /** Masks the rest of a line whose start, the `context`, was in an earlier record. */
+  maskAfter(context: string, text: string): string {
+    return this.maskText(text, '', context);
+  }
+
   private readonly masking: Visitor<Place> = {
     enter: (outer, key) => {
       if (outer === TOP && key === '@id') return { key, isId: true };
@@ -86,9 +91,9 @@ export class Masker {
     return known;
   }
 
-  private maskText(text: string, key: string): string {
-    if (text.length < 6) return text;
-    return rewriteText(text, (view, put, shapes) => {
+  private maskText(text: string, key: string, context = ''): string {
+    if (context.length + text.length < 6) return text;
+    const search: Search = (view, put, shapes) => {
       // A form writes a space as a plus sign.
       const spellings = /\S\+\S/.test(view) ? [view, view.replaceAll('+', ' ')] : [view];
       for (const named of this.kinds) {
@@ -102,7 +107,8 @@ export class Masker {
         if (kind.names) for (const spelling of spellings) kind.find(spelling, found);
         else if (shapes !== undefined) kind.find(shapes, found);
       }
-    });
+    };
+    return rewriteText(context + text, search, context.length);
   }
 
   /**

@@ -28,7 +28,7 @@ function passesLuhn(digits: string): boolean {
   return sum % 10 === 0;
 }
 
-const isCard = (digits: string) => ISSUED.test(digits) && passesLuhn(digits);
+export const isCard = (digits: string): boolean => ISSUED.test(digits) && passesLuhn(digits);
 
 /** How much of some groups of digits is a card's number, or 0. The expiry date may follow it. */
 function cardLength(groups: string): number {

@@ -19,9 +19,9 @@ const AFTER_NAME = [
   // A part of a multipart form.
   String.raw`(?<=name="[\w.-]{1,64})"\r?\n\r?\n`,
   // SQL and prose, a call, a flag in a list of arguments, and a tuple.
-  String.raw`(?: is)? (?='|"[^\s",}])|\((?=["'])|(?<=["']-[\w-]{1,64}|\(["'][\w.-]{1,64})["'], ?(?=["'])`,
+  String.raw`(?<!(?:unexpected|unrecognized|near) token)(?: is)? (?='|"[^\s",}])|\((?=["'])|(?<=["']-[\w-]{1,64}|\(["'][\w.-]{1,64})["'], ?(?=["'])`,
   // In prose, a word that has both a letter and a digit.
-  String.raw`(?<=pass(?:word|wd|phrase))(?: is:?| was| to)?[ \t]{1,4}(?=[^\s=:]{0,64}\d)(?=\d{0,64}[a-z])(?![\w.-]{1,64}[=:])(?=\S{6})`,
+  String.raw`(?<=pass(?:word|wd|phrase))(?: is:?| was| to)?[ \t]{1,4}(?=[^\s=:]{0,64}\d)(?=\d{0,64}[a-z])(?![\w.-]{1,64}[=:]|[\da-f]{8}-)(?=\S{6})`,
   // A flag and its argument.
   String.raw`(?<=(?:^|[\s"'[])-[\w.-]{1,64}) {1,4}(?!-)`,
 ].join('|');
