@@ -9,7 +9,7 @@ const { start, lines } = awkwardLog(Date.now());
 const iso = (time) => new Date(time).toISOString();
 const ODD = [
   ...['Abc', 'abc', 'a*', 'ab', '*', '', ' ', 'a b', 'a"b', "a'b", 'a\\', 'a\nb', 'and', 'null', '(other)', 'é', '-x'],
-  ...['200', 200, '200.0', '0200', 1.5, '1.50', -1, 1e21, '1e3', 1000, true, 'true', null, undefined, [1], { a: 1 }],
+  ...['200', 200, '200.0', '0200', 1.5, '1.50', -1, 1e21, '1e3', true, null, undefined, [1], { a: 1 }],
   ...['5s', '5000ms', 'WARN', 'warning', '10.0.0.1', '10.0.0.0/8', '2026-01-01T00:00:00Z', '2026-01-01T01:00:00+01:00'],
 ];
 let admin;

@@ -24,6 +24,8 @@ const LEARNT = 100_000;
 
 /** What one round leaves for the next. */
 export interface Judged {
+  /** Where the first round began to read. No window has counted an earlier event. */
+  began?: number | undefined;
   until: number;
   saved: SavedAlert;
 }
@@ -66,7 +68,7 @@ export async function judge(
     stage.push(eventsOf(found));
 
   const records = stage.end();
-  const judged: Judged = { until, saved: stage.saved() };
+  const judged: Judged = { began: before ? before.began : since, until, saved: stage.saved() };
   const endOfLastStep = Math.round(((Math.floor((until * STEPS) / window) + 1) * window) / STEPS);
   const changes = rowsOf(records, (row): Change => {
     const time = Date.parse(row.text('time')!);
@@ -78,7 +80,7 @@ export async function judge(
       alert: row.text('alert') as Change['alert'],
       message: row.text('message')!,
       q: narrowed(spec.q, term),
-      since: end - window,
+      since: Math.max(end - window, judged.began ?? Number.NEGATIVE_INFINITY),
       until: Math.min(end, until),
       subject: newPatterns ? row.text('pattern')! : term,
       record: String(row),

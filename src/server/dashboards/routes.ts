@@ -19,6 +19,8 @@ const outline = ({ title, description, reports }: SavedDashboard) =>
 function seenBy(user: User, dashboard: SavedDashboard): Dashboard {
   return {
     ...dashboard,
+    // Version 1 of the data may hold a title of spaces.
+    title: dashboard.title.trim() || 'Untitled',
     right: rightOf(user, 'dashboard', dashboard.id)!,
     revision: outline(dashboard),
     reports: dashboard.reports.map(({ id, report }) =>

@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { useCanvas } from './canvas.ts';
 import { indexAt, type Mark, markAfter, nearestMark, pixelOf } from './marks.ts';
 
@@ -25,6 +25,8 @@ export function Chart<Own extends Mark>({ option, marks, describe, label, onOpen
   const { ref, canvas } = useCanvas(option);
   const [at, setAt] = useState<{ series: number; index: number; x: number; y: number; anchor?: number }>();
   const [drag, setDrag] = useState<[from: number, to: number]>();
+  // A press on something that then went away, such as a list over the chart, is released here, and is no click.
+  const pressed = useRef(false);
   const { series, xAxis } = option;
   const mark = at && marks.find((each) => each.series === at.series && each.index === at.index);
   useEffect(() => {
@@ -62,6 +64,7 @@ export function Chart<Own extends Mark>({ option, marks, describe, label, onOpen
     }
   };
   const leave = () => {
+    pressed.current = false;
     setAt(undefined);
     setDrag(undefined);
   };
@@ -81,7 +84,8 @@ export function Chart<Own extends Mark>({ option, marks, describe, label, onOpen
       onPointerCancel={leave}
       onPointerDown={(event) => {
         const [x, y] = pointOf(event);
-        if (event.button !== 0 || !inGrid(x, y)) return;
+        pressed.current = event.button === 0;
+        if (!pressed.current || !inGrid(x, y)) return;
         event.currentTarget.setPointerCapture(event.pointerId);
         setDrag([x, x]);
       }}
@@ -94,7 +98,7 @@ export function Chart<Own extends Mark>({ option, marks, describe, label, onOpen
       onPointerUp={(event) => {
         const under = markAt(...pointOf(event));
         if (dragged) stretch(dragged.map((x) => indexAt(canvas!.chart, x)));
-        else if (under && event.button === 0) onOpen(under);
+        else if (under && pressed.current) onOpen(under);
         leave();
       }}
     >

@@ -4,6 +4,16 @@ import { compact } from '../common/format.ts';
 export const COLOURS = `#4c86e8 #f0973c #3fb68b #e0606a #9a7be0 #3bb4cf #d6b43a #d970b5 #86b34d #a5683c
   #2347a8 #ffc48a #1d7355 #9e2235 #5c36a8 #a3e0ee #7d6f14 #f7b6d9 #c3e67a #156f85`.split(/\s+/);
 export const OTHER_COLOUR = '#8a97a8';
+export const LEVEL_COLOURS = new Map(
+  Object.entries({
+    TRACE: '#a3e0ee',
+    DEBUG: '#3bb4cf',
+    INFO: '#4c86e8',
+    WARN: '#f0973c',
+    ERROR: '#e0606a',
+    FATAL: '#9e2235',
+  }),
+);
 
 export const valueAxis = { type: 'value', axisLabel: { formatter: compact } };
 

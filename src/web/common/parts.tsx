@@ -132,10 +132,16 @@ export function Tabs({ options, value, onChange }: Pick<SelectProps, 'options' |
   );
 }
 
-/** A heading that starts with # is of a column of numbers. A last one that is empty is of actions. */
-export function Table({ columns, children }: Parent & { columns: string[] }) {
+interface TableProps extends Parent {
+  /** A heading that starts with # is of a column of numbers. A last one that is empty is of actions. */
+  columns: string[];
+  /** On a narrow screen each row is a block. So is any row with actions. */
+  stacks?: boolean;
+}
+
+export function Table({ columns, stacks = columns.at(-1) === '', children }: TableProps) {
   return (
-    <div class={columns.at(-1) === '' ? 'table acted' : 'table'}>
+    <div class={stacks ? 'table stacks' : 'table'}>
       <table>
         <thead>
           <tr>

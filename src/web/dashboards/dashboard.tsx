@@ -10,7 +10,7 @@ import { say } from '../common/toast.tsx';
 import { go, link, type Place } from '../place.ts';
 import { Figure, reportLink, useAnswer } from '../reports/report.tsx';
 import { RangePicker, rangeLabel, scopeOf } from '../search/scope-bar.tsx';
-import { HeadingFields, titleIn } from './dashboards.tsx';
+import { HeadingFields } from './dashboards.tsx';
 
 const REFRESH_MS = 60_000;
 
@@ -51,8 +51,7 @@ export function DashboardPage({ id, user, params }: { id: string; user: User; pa
   } = useLoad<Dashboard>(path, { round, every: editing ? undefined : REFRESH_MS });
   if (!dashboard) return <Failure error={error} />;
 
-  const { reports } = dashboard;
-  const title = titleIn(dashboard);
+  const { title, reports } = dashboard;
   const change = (method: string, route: string, revision: string | undefined, body?: unknown) =>
     api(method, withParams(path + route, { revision }), body).finally(reload);
   const { since, until } = scopeOf(params);

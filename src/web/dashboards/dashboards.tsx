@@ -5,8 +5,6 @@ import { Empty, Failure, Field, Head, Table } from '../common/parts.tsx';
 import { clock } from '../common/zone.ts';
 import { go, link } from '../place.ts';
 
-export const titleIn = ({ title }: Pick<Heading, 'title'>): string => title.trim() || 'Untitled';
-
 export function HeadingFields({ title, description }: Partial<Heading>) {
   return (
     <>
@@ -39,15 +37,19 @@ export function DashboardsPage() {
               <p>A dashboard keeps reports side by side, for you and for those whom an admin lets see it.</p>
             </Empty>
           ) : (
-            <Table columns={['Dashboard', '#Reports', 'Creator', 'Created']}>
+            <Table stacks columns={['Dashboard', '#Reports', 'Creator', 'Created']}>
               {data.map(({ id, title, description, reports, creator, created }) => (
                 <tr key={id}>
                   <td>
-                    <a href={link(`dashboards/${id}`)}>{titleIn({ title })}</a>
+                    <a href={link(`dashboards/${id}`)}>{title}</a>
                     <div class="faint">{description}</div>
                   </td>
-                  <td class="number">{reports.length}</td>
-                  <td class="whole">{creator}</td>
+                  <td class="number" data-label="Reports">
+                    {reports.length}
+                  </td>
+                  <td class="whole" data-label="By">
+                    {creator}
+                  </td>
                   <td class="whole">{clock(created, 16)}</td>
                 </tr>
               ))}

@@ -2,7 +2,7 @@
 import type { Chart, ReportSpec } from '../../server/shapes.ts';
 import type { Drawing } from '../charts/chart.tsx';
 import type { Mark } from '../charts/marks.ts';
-import { COLOURS, OTHER_COLOUR, valueAxis } from '../charts/theme.ts';
+import { COLOURS, LEVEL_COLOURS, OTHER_COLOUR, valueAxis } from '../charts/theme.ts';
 import { compact, counted, figure, listed, percent, visible, windowLabel } from '../common/format.ts';
 
 /** One figure: of a group, in a window or over the whole range. */
@@ -16,9 +16,13 @@ const FEW_WINDOWS = 40;
 const short = (text: string) => visible(text.length > 60 ? `${text.slice(0, 60)}…` : text);
 const adds = ({ measure = 'count' }: ReportSpec) => measure === 'count' || measure === 'sum';
 const legend = { type: 'scroll', bottom: 0, icon: 'roundRect', itemWidth: 10, itemHeight: 10, formatter: short };
-const styleOf = (other: boolean | undefined, at: number) => ({
-  color: other ? OTHER_COLOUR : COLOURS[at % COLOURS.length],
-});
+
+/** Groups that are all levels have the colours that go with them. Any others take the colour of their place. */
+function styleOf({ groups }: Chart, group: number, place: number) {
+  const { other, label } = groups[group]!;
+  const levels = groups.every((each) => each.other || LEVEL_COLOURS.has(each.label));
+  return { color: other ? OTHER_COLOUR : levels ? LEVEL_COLOURS.get(label) : COLOURS[place % COLOURS.length] };
+}
 
 export const wholeRange = ({ groups }: Chart): Cell[] =>
   groups.map(({ count, value }, group) => ({ group, count, value }));
@@ -45,7 +49,7 @@ function pie(spec: ReportSpec, chart: Chart): ReportDrawing {
   const data = cells.map((cell, at) => ({
     name: nameOf(spec, chart, cell),
     value: cell.value,
-    itemStyle: styleOf(chart.groups[cell.group]!.other, at),
+    itemStyle: styleOf(chart, cell.group, at),
   }));
   const outside = {
     position: 'outside',
@@ -78,19 +82,20 @@ function pie(spec: ReportSpec, chart: Chart): ReportDrawing {
 }
 
 /** A window with no events has a count and a sum of zero, and no other figure. */
-function overTime(spec: ReportSpec, { groups, edges, cells, window }: Chart) {
+function overTime(spec: ReportSpec, chart: Chart) {
+  const { groups, edges, cells, window } = chart;
   const windows = edges.slice(0, -1);
   const values = groups.map(() =>
     Array<number | null>(windows.length).fill(adds(spec) && spec.chart !== 'bar' ? 0 : null),
   );
   for (const cell of cells) values[cell.group]![cell.window] = cell.value ?? null;
-  const series = groups.map(({ label, other }, at) => {
+  const series = groups.map(({ label }, at) => {
     const data = values[at]!;
     const atGap = (index: number) => data[index - 1] === null || data[index + 1] === null;
     const dotted = spec.chart === 'line' && windows.length > FEW_WINDOWS;
     return {
       name: label,
-      itemStyle: styleOf(other, at),
+      itemStyle: styleOf(chart, at, at),
       stack: spec.chart === 'bar' && adds(spec) ? 'all' : undefined,
       showAllSymbol: true,
       data: dotted
@@ -113,7 +118,7 @@ function byGroup(_: ReportSpec, chart: Chart) {
     overflow: 'truncate',
   };
   return {
-    series: [{ name: column, data: groups.map(({ value, other }) => ({ value, itemStyle: styleOf(other, 0) })) }],
+    series: [{ name: column, data: groups.map(({ value }, at) => ({ value, itemStyle: styleOf(chart, at, 0) })) }],
     marks: wholeRange(chart).map((cell, index) => ({ series: 0, index, value: cell.value!, cell })),
     xAxis: { data: groups.map(({ label }) => short(label)), axisLabel },
   };

@@ -56,10 +56,7 @@ function SaveFields({ spec, params }: { spec: ReportSpec; params: Place['params'
         <Select
           titled
           label="Dashboard"
-          options={[
-            ...editable.map(({ id, title }) => [id, title.trim() || 'Untitled'] as const),
-            ['', 'A new dashboard…'],
-          ]}
+          options={[...editable.map(({ id, title }) => [id, title] as const), ['', 'A new dashboard…']]}
           value={dashboard}
           onChange={setChosen}
         />

@@ -109,12 +109,12 @@ export function SearchPage(props: ExplorerProps) {
               </Button>
             )}
             <span class="apart" />
-            {scope.q && !around && (
+            {scope.q && !around && !shown.error && (
               <Button kind="quiet" onClick={() => amend({ around: THE_REST })}>
                 Explain
               </Button>
             )}
-            {!pattern && <SaveAlert source={source} q={scope.q} />}
+            {!pattern && !shown.error && <SaveAlert source={source} q={scope.q} />}
             <Export source={source} search={search} columns={params.columns} disabled={!!shown.error} />
           </div>
           <div key={list} class="scroll" aria-busy={shown.busy} onScroll={look} onToggleCapture={look}>

@@ -138,7 +138,7 @@ export function ReadingFields({ isNew, ...props }: Drafting & { isNew: boolean }
           <Field label="Separator" hint="Between key=value pairs" {...bound(props, 'separator')} />
           {pick('role', "The pattern's line is", known.choices.roles)}
           <Field label="Regular expression" hint="Its named groups become fields" {...bound(props, 'regex')} />
-          <Field label="Grok pattern" hint="Such as %{IP:client} %{NUMBER:ms:int}" {...bound(props, 'grok')} />
+          <Field label="Grok pattern" hint="Such as %{IP:client}" {...bound(props, 'grok')} />
           {files && <Field label="Leave out" hint="A glob, such as *.gz" {...bound(props, 'exclude')} />}
         </div>
         <Several label="Join and unwrap only these" name="presets" {...props} />

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { startServer } from '../../server/support.js';
 import { must, numbered, Sandbox } from '../../support/sandbox.js';
 import { launch } from '../../web/browser.js';
@@ -23,7 +23,7 @@ beforeAll(async () => {
   await admin.ok('POST', 'sources', { name: 'app', kind: 'files', from: box.path('logs/*.log') });
   tab = await openTab(browser, server, 'Asia/Tokyo', 'admin ');
   ({ page, button, field } = tab);
-  await expect.poll(async () => (await admin.get('sources/app/histogram')).total, PATIENT).toBe(300);
+  await vi.waitUntil(async () => (await admin.get('sources/app/histogram')).total === 300, PATIENT);
 });
 afterAll(() => Promise.all([browser.close(), box.close()]));
 
