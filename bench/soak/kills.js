@@ -1,5 +1,5 @@
 // Kills a random stage again and again, while brokers go and come back, and audits every event.
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { start as startKafka } from '../../scripts/services/kafka.js';
 import { median } from '../support/measure.js';
@@ -28,11 +28,11 @@ function savedBytes(folder) {
   return [...saved.values()].reduce((sum, bytes) => sum + bytes, 0);
 }
 
-/** Stops one broker after another, cleanly or not, so that leaders move. */
+/** Stops one broker after another, cleanly or not, so that leaders move. A lone broker is left alone. */
 function troubleBrokers(kafka) {
-  const chaos = { restarts: 0, over: false };
+  const chaos = { restarts: 0, over: kafka.nodes.length === 1 };
   chaos.ended = (async () => {
-    for (await sleep(20_000); !chaos.over; await sleep(45_000)) {
+    for (await sleep(chaos.over ? 0 : 20_000); !chaos.over; await sleep(45_000)) {
       const node = kafka.nodes[chaos.restarts % kafka.nodes.length];
       await node.stop(chaos.restarts++ % 2 === 0 ? 'SIGKILL' : 'SIGTERM');
       await sleep(10_000);
@@ -42,10 +42,10 @@ function troubleBrokers(kafka) {
   return chaos;
 }
 
-export default async function kills(folder, { kills: count }) {
-  const kafka = await startKafka({ count: 3, tuned: true, settings: { 'broker.session.timeout.ms': 6000 } });
+export default async function kills(folder, { kills: count, brokers }) {
+  const kafka = await startKafka({ count: brokers, tuned: true, settings: { 'broker.session.timeout.ms': 6000 } });
   const writer = startWriter(folder, 2000);
-  await sleep(1000);
+  await until('the writer', () => statSync(`${folder}/app.log`, { throwIfNoEntry: false })?.size);
   await (await startPipeline(folder, shipping(kafka.address, '--once'))).exited;
   const chaos = troubleBrokers(kafka);
   /** When each run began, and how the one before it ended. */
@@ -95,6 +95,7 @@ export default async function kills(folder, { kills: count }) {
   console.log(`${count} kills, ${writer.rotations} rotations, ${chaos.restarts} broker restarts, ${written} events`);
   console.log(`lost ${lost}, split or cut ${audit.broken.length}, pipelines left hanging ${hung}`);
   console.log(`repeats after a kill at full speed: median ${median(fast)}, most ${Math.max(...fast)}`);
+  console.log(`repeats after any kill: median ${median([...fast, ...repeatsAfter('kill')])}`);
   console.log(`repeats after ${stops.length} clean stops: ${stops.join(' ')}`);
   for (const message of audit.broken.slice(0, 3)) console.log(JSON.stringify(message));
   return lost + audit.broken.length + hung === 0;

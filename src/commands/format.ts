@@ -23,7 +23,10 @@ fields.`,
     ['Make a JSON log readable', 'logkit format app.json'],
     ['Choose the columns', "logkit format '{time:%H:%M:%S}\\t{status}\\t{user|-}' app.json"],
   ],
-  sections: { Delivery: 'It confirms what it has written, so any command can follow it.' },
+  sections: {
+    Delivery:
+      'It confirms what it has written, so any command can follow it. A logkit sink right behind it confirms in its place.',
+  },
   async build({ args, flags, report, terminal }) {
     const [first = ''] = args;
     const text =

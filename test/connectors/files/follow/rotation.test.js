@@ -1,5 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { describe } from 'vitest';
+import { program } from '../../../../scripts/services/toolbox.js';
 import { asText, numbered, sleep, test } from '../../../support/sandbox.js';
 
 const BANNER = numbered(1, 300, 'the same banner');
@@ -254,4 +255,12 @@ test.concurrent('follows a deleted file for as long as a program has it open', a
   box.start('exec 3>> a.log; echo one >&3; until [ -s out ]; do sleep .1; done; rm a.log; sleep 8; echo two >&3');
   box.start('logkit tail --state s a.log > out');
   await expect.poll(() => box.messages('out')).toEqual(['one', 'two']);
+});
+
+test.concurrent('sends a log once that zstd has packed and left in place', async ({ box, expect }) => {
+  const zstd = program('zstd', { conda: 'zstd', debian: 'zstd' });
+  const once = 'touch -d -1min a.log; logkit tail --once --state s a.log >> out';
+  box.write('a.log', ['one']);
+  await box.sh(`${once}; echo two >> a.log; mv a.log a.log.1; ${zstd} -q a.log.1; echo three > a.log; ${once}`);
+  expect(box.messages('out')).toEqual(['one', 'two', 'three']);
 });

@@ -53,7 +53,10 @@ export async function succeeds(newFile: NewFile, generation: Generation): Promis
   return isArchiveOf(newFile, generation) || bears(content, generation.anchor);
 }
 
-/** Whether it is the gzip of a generation that is read to its end, which spares inflating it. */
+/** The path of the file that an archive was made from, if its name says so. */
+export const packedFrom = (path: string): string | undefined => /^(.*)\.(?:gz|zst)$/s.exec(path)?.[1];
+
+/** Whether it is the archive of a generation that is read to its end, which spares inflating it. */
 export function isArchiveOf({ content, mtime }: NewFile, generation: Generation): boolean {
   const whole = !generation.unmeasured && generation.read === generation.size && Math.abs(mtime - generation.mtime) < 1;
   return content.packed && whole && content.claimedSize() === generation.size % 2 ** 32;
@@ -84,7 +87,7 @@ export async function isTwin(
   if (generation.goneAt) return isEarlyCopy(newFile, generation) ? 'maybe' : 'no';
   if (generation.doubtedAt) return 'maybe';
   if (path === generation.home) return 'no';
-  if (generation.deleted || path === `${generation.path}.gz`) return 'yes';
+  if (generation.deleted || packedFrom(path) === generation.path) return 'yes';
   if (!newFile.from.includes(generation.home) || generation.path !== generation.home) return 'no';
   const age = Date.now() - ctime;
   if (original && !content.packed && size > HEAD_BYTES && (!matched || age < COPY_WAIT_MS)) {

@@ -9,7 +9,7 @@ import { ANCHOR_BYTES, HEAD_BYTES, type Print, printOf } from '../../fingerprint
 import { type Generation, holds, observe } from '../generation.ts';
 import type { OpenFiles } from '../open-files.ts';
 import type { KnownFiles } from '../state/known-files.ts';
-import { Candidates, isArchiveOf, isEarlyCopy, isTwin, type NewFile, succeeds } from './copies.ts';
+import { Candidates, isArchiveOf, isEarlyCopy, isTwin, type NewFile, packedFrom, succeeds } from './copies.ts';
 import type { FolderScan, SeenFile } from './folder-scan.ts';
 
 export interface NewFileOptions {
@@ -221,12 +221,13 @@ async function anchorAt(end: number, content: Content): Promise<Print> {
   return printOf(await content.read(start, end - start), start);
 }
 
-/** gzip removes its input only when the archive is whole, and with `--keep` never. */
+/** gzip removes its input only when the archive is whole. With `--keep` it never does, and nor does zstd. */
 async function liesBesideItsInput(
   { content, path, head }: NewFile,
   allowed: AllowedFolders | undefined,
 ): Promise<boolean> {
-  const file = content.packed && path.endsWith('.gz') ? look(path.slice(0, -3)) : undefined;
+  const plain = content.packed ? packedFrom(path) : undefined;
+  const file = plain === undefined ? undefined : look(plain);
   const input = file && !leadsOut(file.path, allowed) && Content.open(file);
   if (!input) return false;
   try {
