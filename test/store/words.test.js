@@ -5,6 +5,7 @@ import { Zone } from '../../src/base/zone.ts';
 import { compileFilter } from '../../src/language/filter/evaluate.ts';
 import { parseFilter } from '../../src/language/filter/syntax.ts';
 import { Event } from '../../src/reading/event.ts';
+import { readFormatFile } from '../../src/reading/formats/files/format-file.ts';
 import { Batch } from '../../src/records/batch.ts';
 import { EmbeddedStore } from '../../src/store/embedded/store.ts';
 import { needsOf } from '../../src/store/embedded/words/index-file.ts';
@@ -55,6 +56,27 @@ plainTest('the index never rules out a record that matches', () => {
     }
   }
   expect(matches).toBeGreaterThan(5000);
+});
+
+plainTest('nor one that matches by a field that a format reads or works out', () => {
+  const read = new Event({ zone: Zone.utc }, unheard());
+  let matches = 0;
+  const files = readdirSync(`${ROOT}/formats`, { recursive: true }).filter((name) => /\/.*\.yaml$/.test(name));
+  for (const { text } of files.flatMap((name) => readFormatFile(`${ROOT}/formats/${name}`, false).samples)) {
+    const record = JSON.stringify({ message: text });
+    const filter = filterOf([record]);
+    read.open(Batch.of([record])).next();
+    for (const key of read.keys().filter((name) => /^[a-z_]+$/i.test(name))) {
+      const value = read.text(key) ?? '';
+      const spellings = /^[\w.-]+$/.test(value) ? [value, value.toUpperCase()] : [];
+      for (const asked of [...spellings, JSON.stringify(value)].map((each) => `${key}=${each}`)) {
+        if (!compileFilter(parseFilter(asked))(read)) continue;
+        matches++;
+        expect(mayHave(filter, asked), `${asked} in ${text}`).toBe(true);
+      }
+    }
+  }
+  expect(matches).toBeGreaterThan(1000);
 });
 
 plainTest('the index rules out most ids and numbers that are not there', () => {

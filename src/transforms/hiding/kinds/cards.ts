@@ -15,7 +15,7 @@ const CARD_LIKE = new RegExp(
 const STRIPE_REST = String.raw`[=D]\d\d(?:0[1-9]|1[0-2])\d{3}\d{0,20}F?(?![\dA-Za-z])`;
 /** These put hex letters after a card's number: the rest of a stripe, or the padding of a chip's field. */
 const HEX_FOLLOWS = new RegExp(
-  String.raw`${STRIPE_REST}|(?<=(?<![\dA-Za-z])\d{16,19})(?:F{1,7}|D\d\d(?:0[1-9]|1[0-2]))(?![\dA-Za-z])`,
+  String.raw`${STRIPE_REST}|(?:(?<=(?<![\dA-Za-z])\d{16,19})F{1,7}|D\d\d(?:0[1-9]|1[0-2]))(?![\dA-Za-z])`,
   'y',
 );
 

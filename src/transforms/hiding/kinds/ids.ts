@@ -22,7 +22,7 @@ function inHexId(text: string, at: number): boolean {
   while (at - start < REACH && HEX.test(text[start - 1] ?? '')) start--;
   while (end - at < REACH && HEX.test(text[end] ?? '')) end++;
   const run = text.slice(start, end);
-  if (/\b0x$/i.test(text.slice(Math.max(0, start - 3), start))) return true;
+  if (/(?<![a-z\d])0x$/i.test(text.slice(Math.max(0, start - 3), start))) return true;
   if (/[a-f]/.test(run) === /[A-F]/.test(run)) return false;
   const isWord = !/[a-z]/i.test((text[start - 1] ?? '') + (text[end] ?? ''));
   return run.length >= 24 || (isWord && run.length >= 8 && run.length % 4 === 0);
