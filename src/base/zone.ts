@@ -6,21 +6,25 @@ const QUARTER_HOUR = 900_000;
 
 /** A time zone. A "wall" time is what its clocks show, written as if it were milliseconds in UTC. */
 export class Zone {
-  static readonly local = new Zone((instant) => -new Date(instant).getTimezoneOffset() * 60_000);
-  static readonly utc = new Zone(() => 0);
+  static readonly local = new Zone('local', (instant) => -new Date(instant).getTimezoneOffset() * 60_000);
+  static readonly utc = new Zone('UTC', () => 0);
 
   private readonly offsets = new Map<number, number>();
 
-  private constructor(private readonly lookUp: (instant: number) => number) {}
+  private constructor(
+    /** As `named` takes it. */
+    readonly name: string,
+    private readonly lookUp: (instant: number) => number,
+  ) {}
 
   /** Takes `local`, `UTC`, an offset such as `+08:00`, or a name such as `Europe/Berlin`. */
   static named(name: string): Zone {
     if (name === 'local') return Zone.local;
     if (/^(utc|gmt|z)$/i.test(name)) return Zone.utc;
-    if (/^[+-]\d\d(:?\d\d)?$/.test(name)) return new Zone(() => offsetIn(name));
+    if (/^[+-]\d\d(:?\d\d)?$/.test(name)) return new Zone(name, () => offsetIn(name));
     try {
       const format = new Intl.DateTimeFormat('en-US', { timeZone: name, timeZoneName: 'longOffset' });
-      return new Zone((instant) => offsetIn(format.format(instant)));
+      return new Zone(name, (instant) => offsetIn(format.format(instant)));
     } catch {
       throw new Trouble('expected a time zone such as UTC, +08:00 or Europe/Berlin');
     }

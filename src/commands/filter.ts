@@ -9,14 +9,18 @@ import { defineCommand, nonEmpty, repeated, toggle, value } from '../cli/declara
 import { FILES, KIND_FLAGS, rangeFlags } from '../cli/flags/common.ts';
 import { listedFlags } from '../cli/flags/listed.ts';
 import { readingFlags, readingOptions, seekFlags } from '../cli/flags/reading.ts';
+import { threadFlags } from '../cli/flags/threads.ts';
 import { recordView, showsText } from '../cli/terminal/record-view.ts';
 import { templateView } from '../cli/terminal/template-view.ts';
 import { textSink } from '../delivery/standard-output.ts';
 import { questionInput } from '../input/file-arguments.ts';
+import { namedFiles } from '../input/finding/named-files.ts';
+import { threadedSource } from '../input/threads/threaded-source.ts';
 import { highlightsOf } from '../language/filter/highlights.ts';
 import { Selector } from '../language/filter/selector.ts';
 import { type Expression, parseFilter } from '../language/filter/syntax.ts';
 import { Template } from '../language/template.ts';
+import { filterJob, suitsThreads } from '../questions/jobs/filter.ts';
 import { LOGGED } from '../reading/event.ts';
 import { parseTimeRange } from '../reading/time/typed-time.ts';
 import { countStage, FilterStage } from '../transforms/filter.ts';
@@ -79,6 +83,7 @@ of them matches.`,
     ...rangeFlags,
     ...seekFlags,
     ...readingFlags,
+    ...threadFlags,
     exitStatus: toggle('exit 1 if nothing matches'),
     output: KIND_FLAGS.transform.output,
   },
@@ -104,12 +109,22 @@ of them matches.`,
     const expression: Expression | undefined = any && invert ? { kind: 'not', term: any } : any;
     const selector = new Selector({ ...options, expression, range, ignoreCase, asked: !exitStatus }, report);
     const { before = flags.context, after = flags.context } = flags.count ? { before: 0, after: 0 } : flags;
-    const input = questionInput(files, {
+    const paths = await namedFiles(files, report);
+    const input = questionInput(paths, {
       ...options,
       range: flags.noSeek ? undefined : range,
       prefilter: before || after ? undefined : selector.prefilter,
     });
-    const stages = [...input.stages, new FilterStage(selector, { exitStatus, before, after }, report)];
+    const stage = new FilterStage(selector, { exitStatus, before, after }, report);
+    const job =
+      expression &&
+      !before &&
+      !after &&
+      suitsThreads(expression) &&
+      filterJob({ expression, ignoreCase }, selector, stage);
+    const threaded = job ? threadedSource(paths, { ...options, range, threads: flags.threads }, job) : undefined;
+    input.source = threaded ?? input.source;
+    const stages = threaded ? [] : [...input.stages, stage];
     if (flags.count) {
       const view = templateView(Template.parse('{count}'), options, terminal, report);
       return { ...input, stages: [...stages, countStage(report)], sink: textSink(view) };

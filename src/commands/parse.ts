@@ -2,7 +2,11 @@ import { Trouble } from '../base/errors.ts';
 import { defineCommand, nonEmpty, repeated, toggle, value } from '../cli/declaration.ts';
 import { FILES } from '../cli/flags/common.ts';
 import { readingFlags, readingOptions } from '../cli/flags/reading.ts';
+import { threadFlags } from '../cli/flags/threads.ts';
 import { questionInput } from '../input/file-arguments.ts';
+import { namedFiles } from '../input/finding/named-files.ts';
+import { threadedSource } from '../input/threads/threaded-source.ts';
+import { parseJob } from '../questions/jobs/parse.ts';
 import { formatNamed } from '../reading/formats/catalogue.ts';
 import { grokFormat } from '../reading/formats/grok/grok-format.ts';
 import { regexFormat } from '../reading/formats/layout.ts';
@@ -30,6 +34,7 @@ or for a log that needs --regex or --grok. logkit formats lists the known format
     ...readingFlags,
     field: value('NAME', 'parse this field in place of the message', nonEmpty),
     keepRaw: toggle('keep the line as it was logged, in _message'),
+    ...threadFlags,
     strict: toggle('exit 1 if a line or a time does not parse'),
   },
   examples: [
@@ -58,7 +63,14 @@ record is stopped, and the record goes on marked @stuck.`,
     const oneLine = format === 'kv' || (patterns.length > 0 && patterns.every(({ event }) => event === 'one-line'));
     const events = !flags.lines && !oneLine;
     const options = { ...(await readingOptions(flags, report)), own, format, field };
-    const input = questionInput(args, { ...options, events, csv });
-    return { ...input, stages: [...input.stages, new ParseStage({ ...options, keepRaw, strict }, report)] };
+    const paths = await namedFiles(args, report);
+    const stage = new ParseStage({ ...options, keepRaw, strict }, report);
+    const source = threadedSource(
+      paths,
+      { ...options, events, csv, threads: flags.threads },
+      parseJob({ keepRaw }, stage),
+    );
+    const input = questionInput(paths, { ...options, events, csv });
+    return source ? { source } : { ...input, stages: [...input.stages, stage] };
   },
 });

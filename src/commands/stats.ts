@@ -1,4 +1,3 @@
-import { availableParallelism } from 'node:os';
 import { Trouble } from '../base/errors.ts';
 import { toNumber } from '../base/number.ts';
 import { type Period, parseCount, parseDuration, parsePeriod, parseSize, within } from '../base/units.ts';
@@ -6,9 +5,12 @@ import { defineCommand, list, nonEmpty, value } from '../cli/declaration.ts';
 import { FILES } from '../cli/flags/common.ts';
 import { filterFlag } from '../cli/flags/reading.ts';
 import { summaryFlags, summaryInput, summaryPart } from '../cli/flags/summary.ts';
+import { threadFlags } from '../cli/flags/threads.ts';
 import { overTime } from '../cli/terminal/arrangements.ts';
 import { namedFiles } from '../input/finding/named-files.ts';
 import { threadedSource } from '../input/threads/threaded-source.ts';
+import { suitsThreads } from '../questions/jobs/filter.ts';
+import { statsJob } from '../questions/jobs/stats.ts';
 import { shifted } from '../questions/stats/comparison.ts';
 import { columnsOf } from '../questions/stats/groups.ts';
 import { STATS_DEFAULTS, statsStage } from '../questions/stats/stage.ts';
@@ -74,11 +76,7 @@ On a terminal the table has bars, and is redrawn while a pipe goes on.`,
     maxMemory: value('SIZE', 'the most that the groups may take', within(parseSize, '1MiB', '64GiB'), {
       default: '1GiB',
     }),
-    threads: value(
-      'N',
-      'read large files with at most N threads (default: one a core, up to 4)',
-      within(parseCount, '1', '64'),
-    ),
+    ...threadFlags,
     ...summaryFlags,
   },
   examples: [
@@ -115,8 +113,7 @@ give it a --lateness longer than they span, such as 1y.`,
 Percentiles are by nearest rank: exact up to 8,192 values a group, and within 0.1% beyond. --distinct is exact up to
 100,000 values a group, and within about 1% beyond. Memory grows with the number of groups in the open windows. Past
 --max-groups, or half of --max-memory, new groups are counted as "(other)" and the exit status is 1. If the others
-outgrow --max-memory, it stops. Plain files of 128 MiB or more in all are read by several threads, unless the question
-involves time, message or --layout.`,
+outgrow --max-memory, it stops.`,
     Delivery: `
 Behind a source with --state, the position is saved once the answer is written. With --window it stays before every
 open window, so a restart loses none. It may give a window again, whole; if the records of neighbouring windows are
@@ -142,22 +139,12 @@ When the input is complete, as with tail --once, the last window comes out as it
     if (flags.lateness !== undefined && !window) throw new Trouble('--lateness needs --window');
     const files = await namedFiles(args, report);
     const input = await summaryInput(files, { ...flags, range: bothPeriods }, report);
-    const { since, until, layout, timeFormat, locale, where: expression, separator, raw } = flags;
-    if (!(rate || window || since || until || layout || timeFormat || locale || report.verbose)) {
-      const question = {
-        expression,
-        fields: [...new Set([...by, ...of, ...distinct])],
-        separator,
-        raw,
-        events: !flags.lines,
-      };
-      const source = await threadedSource(files, question, {
-        threads: flags.threads ?? Math.min(4, availableParallelism()),
-        report,
-      });
-      if (source) Object.assign(input, { source, selector: undefined });
+    const stage = statsStage({ ...flags, ...input, ...figures, comparison, sort, zone }, report);
+    if (stage.absorb && !rate && suitsThreads(flags.where)) {
+      const job = statsJob({ expression: flags.where, by, of, distinct }, stage.absorb);
+      input.source = threadedSource(files, { ...input.reading, threads: flags.threads }, job) ?? input.source;
     }
-    return summaryPart(call, input, statsStage({ ...flags, ...input, ...figures, comparison, sort, zone }, report), {
+    return summaryPart(call, input, stage, {
       columns: window ? ['time', ...columns] : columns,
       bar:
         !window && by.length === 0 ? undefined : rate && sort === 'count' ? 'rate' : by.includes(sort) ? 'count' : sort,

@@ -1,5 +1,5 @@
-import { fstatSync, readSync } from 'node:fs';
-import { type FileHandle, open } from 'node:fs/promises';
+import { closeSync, fstatSync, open, read, readSync } from 'node:fs';
+import { promisify } from 'node:util';
 import { isPacked, unpack } from '../reading/decode/unpack.ts';
 import { batchMemory } from '../records/memory.ts';
 import { describe } from './finding/disk-file.ts';
@@ -13,13 +13,16 @@ export class InputBytes {
   readonly size: number;
   readonly modified: number;
 
-  private constructor(
+  private plain: boolean | undefined;
+
+  /** With no `fd`, it is standard input. */
+  constructor(
     path: string,
-    private readonly file: FileHandle | undefined,
+    readonly fd: number | undefined,
     private readonly chunkSize: number,
-    private readonly documents: boolean,
+    private readonly documents = false,
   ) {
-    const stats = file && fstatSync(file.fd, { bigint: true });
+    const stats = fd === undefined ? undefined : fstatSync(fd, { bigint: true });
     this.key = stats?.isFile() ? describe(path, stats).key : undefined;
     this.size = Number(stats?.size ?? 0);
     this.modified = Number(stats?.mtimeMs ?? 0);
@@ -27,16 +30,17 @@ export class InputBytes {
 
   /** With `documents`, a JSON array or indented JSON is given as a line for each object. */
   static async open(path: string, chunkSize: number, documents = false): Promise<InputBytes> {
-    return new InputBytes(path, path === '-' ? undefined : await open(path), chunkSize, documents);
+    return new InputBytes(path, path === '-' ? undefined : await promisify(open)(path, 'r'), chunkSize, documents);
   }
 
   /** Of a regular file, as they are on disk. */
   at(position: number, size: number, room = batchMemory(size)): Buffer {
-    return room.subarray(0, readSync(this.file!.fd, room, 0, size, position));
+    return room.subarray(0, readSync(this.fd!, room, 0, size, position));
   }
 
   get isPlainFile(): boolean {
-    return this.key !== undefined && !isPacked(this.at(0, 4096), this.documents);
+    this.plain ??= this.key !== undefined && !isPacked(this.at(0, 4096), this.documents);
+    return this.plain;
   }
 
   /** Only a plain file can be read from a `start` or to an `end`, or with every chunk in one `room`. */
@@ -45,23 +49,26 @@ export class InputBytes {
     return this.isPlainFile ? stored : unpack(stored, this.documents);
   }
 
-  async close(): Promise<void> {
-    await this.file?.close();
+  close(): void {
+    if (this.fd !== undefined) closeSync(this.fd);
   }
 
   private async *stored(start: number, end: number, room: Buffer | undefined): AsyncGenerator<Buffer> {
-    const { file, chunkSize } = this;
-    if (!file) return yield* process.stdin;
+    const { fd, chunkSize } = this;
+    if (fd === undefined) return yield* process.stdin;
     for (this.position = start; this.position < end; ) {
       const chunk =
         this.key === undefined
-          ? await file
-              .read(Buffer.allocUnsafeSlow(chunkSize))
-              .then(({ buffer, bytesRead }) => buffer.subarray(0, bytesRead))
+          ? await nextOf(fd, batchMemory(chunkSize))
           : this.at(this.position, Math.min(room?.length ?? chunkSize, end - this.position), room);
       if (chunk.length === 0) return;
       this.position += chunk.length;
       yield chunk;
     }
   }
+}
+
+async function nextOf(fd: number, room: Buffer): Promise<Buffer> {
+  const { bytesRead } = await promisify(read)(fd, room, 0, room.length, null);
+  return room.subarray(0, bytesRead);
 }

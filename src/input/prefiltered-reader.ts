@@ -1,6 +1,7 @@
 // Skips the events of a file that cannot match a filter, before they cost the work of becoming records.
 import { isUtf8 } from 'node:buffer';
 import { unheard } from '../base/report.ts';
+import { KiB } from '../base/units.ts';
 import { startsEvent } from '../reading/events/detect.ts';
 import { Batch } from '../records/batch.ts';
 import type { SignSearch } from '../records/kernels/sign-search.ts';
@@ -15,8 +16,10 @@ const LETTER_L = 0x6c;
 const OPEN_OBJECT = 0x7b;
 /** A chunk is read whole if no event starts within this many lines of either end. */
 const MAX_EDGE_LINES = 200;
-/** After a chunk of which most was wanted, this many are read whole. */
-const PAUSE = 16;
+/** After a chunk of which most was wanted, this many times its size are read whole. */
+const PAUSE = 4;
+/** What is read whole goes in pieces. The first is small, since skipping may begin after it. */
+const [FIRST_PIECE, LARGEST_PIECE] = [16 * KiB, 256 * KiB];
 /** A wrapped line that opens with a brace. */
 const MAY_BE_RECORD = /\{"message":"(?: |\\[tr])*\{/;
 
@@ -28,9 +31,9 @@ export class PrefilteredReader {
   private reader: LineReader;
   private readonly records: LineReader;
   private offset: number;
-  /** The first events are always read, since merging learns from them how the log marks its events. */
-  private primed = false;
-  private paused = 0;
+  /** Nothing before this offset is skipped. Merging learns from the first events how the log marks them. */
+  private wholeUntil: number;
+  private piece = FIRST_PIECE;
 
   constructor(
     private readonly options: ReadOptions,
@@ -41,12 +44,20 @@ export class PrefilteredReader {
     this.reader = new LineReader(options);
     this.records = new LineReader({ ...options, label: undefined });
     this.offset = options.offset ?? 0;
+    this.wholeUntil = this.offset + 1;
   }
 
-  push(chunk: Buffer): Run[] {
-    const runs = (this.paused-- <= 0 && this.keepMatching(chunk)) || this.reader.push(copyOf(chunk));
-    this.offset += chunk.length;
-    return runs;
+  /** Each step must be decoded before the next is asked for, since that can decide whether to skip. */
+  *push(chunk: Buffer): Generator<Run[]> {
+    for (let rest = chunk; rest.length > 0; ) {
+      const kept = this.offset >= this.wholeUntil ? this.keepMatching(rest) : undefined;
+      const size = kept ? rest.length : Math.min(rest.length, this.piece);
+      const runs = kept ?? this.reader.push(copyOf(rest.subarray(0, size)));
+      if (!kept) this.piece = Math.min(2 * this.piece, LARGEST_PIECE);
+      this.offset += size;
+      rest = rest.subarray(size);
+      yield runs;
+    }
   }
 
   end(): Run[] {
@@ -59,11 +70,14 @@ export class PrefilteredReader {
     const from = this.startAfter(chunk, 0, lastLine, MAX_EDGE_LINES);
     const to = from < 0 ? -1 : this.startBefore(chunk, lastLine, from, MAX_EDGE_LINES);
     if (to <= from) return undefined;
-    const search = this.primed ? this.prefilter(() => this.linesAt(chunk, from, to)) : undefined;
-    this.primed = true;
+    const search = this.prefilter(() => this.linesAt(chunk, from, to));
     if (!search) return undefined;
 
     const lines = search.lines(chunk, from, to);
+    const matched = lines.reduce((sum, at, index) => (index % 2 === 0 ? sum - at : sum + at), 0);
+    // A search that does not pay, or whose finds cannot be taken as they are, is not made again for these bytes.
+    this.wholeUntil = this.offset + chunk.length * (2 * matched > chunk.length ? PAUSE : 1);
+    if (2 * matched > chunk.length) return undefined;
     const spans: number[] = [];
     let size = 0;
     for (let line = 0, at = from; line < lines.length; line += 2) {
@@ -74,7 +88,6 @@ export class PrefilteredReader {
       spans.push(start, at);
       size += at - start;
     }
-    if (2 * size > chunk.length) this.paused = PAUSE;
     const asText = this.options.raw || chunk[spans[0] ?? 0] !== OPEN_OBJECT;
     const kept = asText ? this.textIn(chunk, spans) : this.objectsIn(chunk, spans, size);
     if (!kept) return undefined;

@@ -11,6 +11,7 @@ import { csvOptions, type DecodeOptions, Decoder, isQuestion } from '../reading/
 import { whyNotText } from '../reading/decode/not-text.ts';
 import type { TimeRange } from '../reading/time/instants.ts';
 import { Batch } from '../records/batch.ts';
+import { borrowRoom } from '../records/kernels/machine.ts';
 import { originLabel } from '../records/kernels/wrap-lines.ts';
 import { LineReader } from '../records/line-reader.ts';
 import { InputBytes } from './input-bytes.ts';
@@ -23,6 +24,8 @@ export const CHUNK = 256 * KiB;
 export const HEAD = 16 * KiB;
 /** A seek must assume that a file is in order, so it is taken only if reading all the input would take seconds. */
 const SEEK_FROM = 256 * MiB;
+/** Where most is skipped, so many chunks are read at once, since the work that is done for each read then counts. */
+const CHUNKS_SKIMMED = 8;
 const WHOLE: Span = { start: 0, end: Number.POSITIVE_INFINITY };
 
 export interface InputOptions extends RecordOptions {
@@ -66,8 +69,7 @@ export async function* readRecords(path: string, options: InputOptions): AsyncGe
   try {
     input = await InputBytes.open(path, chunkSize, isQuestion(options));
     if (input.isPlainFile) reading = new FileReading(path, input, input.at(0, HEAD), options);
-    const room = reading?.keepsNoChunk ? Buffer.allocUnsafeSlow(2 * chunkSize) : undefined;
-    for await (const chunk of input.chunks(reading?.span.start, reading?.span.end, room)) {
+    for await (const chunk of reading?.chunks() ?? input.chunks()) {
       reading ??= new FileReading(path, input, chunk, options);
       if (reading.span.end === 0) break;
       yield* reading.push(chunk);
@@ -77,7 +79,7 @@ export async function* readRecords(path: string, options: InputOptions): AsyncGe
   } catch (error) {
     failure = error;
   } finally {
-    await input?.close();
+    input?.close();
   }
   yield* reading?.end() ?? [Batch.empty];
   if (failure) throw new Unreadable(`cannot read ${path}: ${reason(failure)}`);
@@ -104,19 +106,29 @@ export class FileReading {
   private readonly decoder: Decoder;
   private readonly stages: RecordStages | undefined;
 
-  constructor(path: string, input: InputBytes, head: Buffer, options: InputOptions, span?: Span) {
+  private readonly chunkSize: number;
+
+  /** A `part` is a span to read, and the stages that have seen what comes before it. */
+  constructor(
+    path: string,
+    private readonly input: InputBytes,
+    head: Buffer,
+    options: InputOptions,
+    private readonly part?: { span: Span; stages: RecordStages },
+  ) {
+    this.chunkSize = options.chunkSize ?? CHUNK;
     const { report, raw, events, prefilter } = options;
     const problem = whyNotText(head);
     if (problem) throw new Error(problem);
     if (head.subarray(0, -1).includes('\r') && !head.includes('\n'))
       report.warn(`${path} seems to end its lines with CR alone, so it is read as one line. Try tr '\\r' '\\n'.`);
     const label = input.key === undefined ? undefined : originLabel('file', resolve(path), streamName(input.key, head));
-    const { start, end } = span ?? (label && spanInRange(path, input, head, label, options)) ?? WHOLE;
+    const { start, end } = part?.span ?? (label && spanInRange(path, input, head, label, options)) ?? WHOLE;
     // What is added from now on may be this command's own output, as when it replays its dead letters.
     this.span = { start, end: Math.min(end, input.size || end) };
     this.decoder = decoderFor(path, start > 0 ? { ...options, csv: false } : options);
     const provenance = label ? { file: path, modified: input.modified } : {};
-    const stages = events === undefined ? undefined : new RecordStages(options, provenance);
+    const stages = part ? part.stages : events === undefined ? undefined : new RecordStages(options, provenance);
     this.stages = stages;
 
     const lines = { name: path, report, raw, label, offset: start };
@@ -130,18 +142,27 @@ export class FileReading {
         : new LineReader(lines);
   }
 
-  /** Whether the memory of a chunk can be used again once it has been pushed. */
-  get keepsNoChunk(): boolean {
-    return this.reader instanceof PrefilteredReader;
+  /** The span of a plain file. A chunk is good only until the next is asked for. */
+  async *chunks(): AsyncGenerator<Buffer> {
+    const { input, span, chunkSize } = this;
+    const times = chunkSize < CHUNK ? 2 : CHUNKS_SKIMMED;
+    const room = this.reader instanceof PrefilteredReader ? borrowRoom(times * chunkSize) : undefined;
+    try {
+      yield* input.chunks(span.start, span.end, room?.bytes);
+    } finally {
+      room?.giveBack();
+    }
   }
 
-  push(chunk: Buffer): Batch[] {
-    return this.staged(this.decoder.push(this.reader.push(chunk)));
+  *push(chunk: Buffer): Generator<Batch> {
+    const { reader } = this;
+    for (const runs of reader instanceof LineReader ? [reader.push(chunk)] : reader.push(chunk))
+      yield* this.staged(this.decoder.push(runs));
   }
 
   end(): Batch[] {
     const last = Batch.concat([...this.decoder.push(this.reader.end()), this.decoder.end()]);
-    return [...this.staged([last]), this.stages?.end() ?? Batch.empty];
+    return [...this.staged([last]), (this.part ? undefined : this.stages?.end()) ?? Batch.empty];
   }
 
   private staged(batches: Batch[]): Batch[] {

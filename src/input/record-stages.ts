@@ -51,6 +51,16 @@ export class RecordStages implements Stage {
     return !this.tables?.hasAny && !this.settler.needsAllOf(this.placed(edges));
   }
 
+  /** Whether some record so far was read in the light of earlier ones. */
+  get lookedBack(): boolean {
+    return this.hasTables || this.settler.hasPast;
+  }
+
+  /** Whether some stream is a table, whose later lines need its header. */
+  get hasTables(): boolean {
+    return this.tables?.hasAny ?? false;
+  }
+
   holds(): Hold[] {
     return this.tables?.holds() ?? [];
   }

@@ -55,6 +55,12 @@ export class FieldWatch {
     this.sightings.unseen.set(this.file ?? '', this.unseen);
   }
 
+  /** What it has seen of the file at hand, for `absorb`. */
+  latest(): Sightings {
+    const unseen = new Map(this.file === undefined ? [] : [[this.file, this.unseen]]);
+    return { unseen, names: new Set(this.sightings.names) };
+  }
+
   /** Takes in what another watch has seen of other parts of the input. */
   absorb({ unseen, names }: Sightings): void {
     for (const name of names) this.sightings.names.add(name);

@@ -1,8 +1,8 @@
 import { forEachGuarded, REGEX_LIMIT_MS } from '../base/regex.ts';
 import type { Report } from '../base/report.ts';
 import { Zone } from '../base/zone.ts';
-import { FieldWatch } from '../language/field-watch.ts';
-import { HIT, MISS, type Selector } from '../language/filter/selector.ts';
+import { FieldWatch, type Sightings } from '../language/field-watch.ts';
+import { HIT, MISS, type Selector, type SelectorFindings } from '../language/filter/selector.ts';
 import { Event } from '../reading/event.ts';
 import type { ParseOptions } from '../reading/formats/line-parser.ts';
 import type { Batch } from '../records/batch.ts';
@@ -13,6 +13,12 @@ export interface ChoiceOptions {
   selector?: Selector | undefined;
   zone?: Zone | undefined;
   parsing?: ParseOptions | undefined;
+}
+
+/** What was learnt in picking from some of the input, as data that one thread can hand to another. */
+export interface ChoiceFindings {
+  selector: SelectorFindings | undefined;
+  sightings: Sightings;
 }
 
 /** Picks the events for a summary, and notices `fields` that none has. */
@@ -55,6 +61,15 @@ export class ChosenEvents {
     const taken = this.visit(batch, take);
     this.report.count('dropped', batch.count - taken);
     this.report.count('summed up', taken);
+  }
+
+  findings(): ChoiceFindings {
+    return { selector: this.options.selector?.findings(), sightings: this.watch.latest() };
+  }
+
+  absorb({ selector, sightings }: ChoiceFindings): void {
+    if (selector) this.options.selector?.absorb(selector);
+    this.watch.absorb(sightings);
   }
 
   finish(): void {

@@ -15,7 +15,6 @@ export interface FilterOptions {
 
 /** Passes the records that a selector picks, and their neighbours if asked. */
 export class FilterStage implements Stage {
-  private matched = false;
   private readonly writer = new BatchWriter();
   /** The latest records not passed on, each as its batch and number. */
   private earlier: [Batch, number][] = [];
@@ -37,7 +36,6 @@ export class FilterStage implements Stage {
       const verdict = verdicts[number];
       if (verdict !== MISS) {
         if (this.earlier.length > 0) passed += this.passEarlier(before);
-        this.matched = true;
         this.afterLeft = after;
       } else if (this.afterLeft > 0) {
         this.afterLeft--;
@@ -57,7 +55,7 @@ export class FilterStage implements Stage {
 
   end(): Batch {
     this.selector.finish();
-    if (this.options.exitStatus && !this.matched) this.report.status = 1;
+    if (this.options.exitStatus && !this.selector.matched) this.report.status = 1;
     return Batch.empty;
   }
 

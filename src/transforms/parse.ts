@@ -22,6 +22,9 @@ interface Outcome {
   failure?: [what: 'line' | 'time', text: string] | undefined;
 }
 
+/** Of the lines and of the times that could not be read: how many, and the first. */
+export type Failures = Map<'line' | 'time', { count: number; first: string }>;
+
 /** The formats of an event, from the outside in. */
 export function formatsOf(event: Event): string {
   return [event.added() ?? [], event.layers()]
@@ -34,7 +37,7 @@ export function formatsOf(event: Event): string {
 export class ParseStage implements Stage {
   private readonly cursor: Event;
   private readonly formats = new Map<string, number>();
-  private readonly failures = new Map<'line' | 'time', { count: number; first: string }>();
+  private failures: Failures = new Map();
 
   constructor(
     private readonly options: ParseStageOptions,
@@ -74,12 +77,26 @@ export class ParseStage implements Stage {
     return Batch.empty;
   }
 
+  /** The failures since the last call, for another thread's `absorb`. */
+  takeFailures(): Failures {
+    const { failures } = this;
+    this.failures = new Map();
+    return failures;
+  }
+
+  absorb(failures: Failures): void {
+    for (const [what, { count, first }] of failures) this.fail(what, first, count);
+  }
+
   private tally({ formats, failure }: Outcome): void {
     if (formats) this.formats.set(formats, (this.formats.get(formats) ?? 0) + 1);
-    if (!failure) return;
-    const known = this.failures.get(failure[0]) ?? { count: 0, first: detached(excerpt(failure[1])) };
-    known.count++;
-    this.failures.set(failure[0], known);
+    if (failure) this.fail(failure[0], this.failures.has(failure[0]) ? '' : detached(excerpt(failure[1])), 1);
+  }
+
+  private fail(what: 'line' | 'time', first: string, count: number): void {
+    const known = this.failures.get(what) ?? { count: 0, first };
+    known.count += count;
+    this.failures.set(what, known);
   }
 
   private parse(): Outcome {

@@ -5,7 +5,7 @@ import { CRC_LEAD, MOST_INPUT, MOST_LISTED, OUTPUT } from '../../src/records/ker
 import { crc32c, crc32cPlainly } from '../../src/records/kernels/checksums.ts';
 import { scanRecords, scanRecordsPlainly } from '../../src/records/kernels/json-scanner.ts';
 import { frameRecords, frameRecordsPlainly } from '../../src/records/kernels/kafka-records.ts';
-import { machineFor } from '../../src/records/kernels/machine.ts';
+import { borrowRoom, machineFor } from '../../src/records/kernels/machine.ts';
 import { sameOrigins, sameOriginsPlainly } from '../../src/records/kernels/origins.ts';
 import { SignSearch } from '../../src/records/kernels/sign-search.ts';
 import { gather, gatherPlainly, lineEnds, lineEndsPlainly } from '../../src/records/kernels/spans.ts';
@@ -39,6 +39,16 @@ function fuzz(name, cases, make) {
   });
 }
 
+const room = borrowRoom(100_000).bytes;
+
+/** The bytes as they are, or as a copy at some place in the room that the kernels lend, with leftovers around it. */
+function perhapsInRoom(dice, bytes) {
+  if (dice.chance(0.5)) return bytes;
+  const start = dice.below(40);
+  room.fill(dice.pick(LEFTOVERS), 0, start + bytes.length + 64, 'latin1');
+  return room.subarray(start, start + bytes.copy(room, start));
+}
+
 const anyBytes = ({ below }, size) => Buffer.from(Array.from({ length: size }, () => below(256)));
 const linesOf = (lines) => Buffer.from(lines.map((line) => `${line}\n`).join(''));
 
@@ -58,7 +68,10 @@ describe('a kernel agrees with the plain way', () => {
     const spans = dice.pick([some, [0, bytes.length]]);
     const offset = dice.pick([0, Math.max(0, 10 ** dice.below(16) - shift), Math.floor(2 ** (52 * dice.random()))]);
     const origin = dice.pick([{ label: originLabel('file', awkwardText(dice), 'abc'), offset }, undefined]);
-    return [() => made(wrapLines(bytes, origin, spans)), () => made(wrapLinesPlainly(bytes, origin, spans))];
+    return [
+      () => made(wrapLines(perhapsInRoom(dice, bytes), origin, spans)),
+      () => made(wrapLinesPlainly(bytes, origin, spans)),
+    ];
   });
 
   fuzz('in indexing records', 8000, (dice, shift) => {
@@ -82,14 +95,14 @@ describe('a kernel agrees with the plain way', () => {
   });
 
   fuzz('in gathering spans', 500, (dice, shift) => {
-    const [source, added] = [anyBytes(dice, shift + dice.below(200)), anyBytes(dice, dice.below(80))];
+    const [source, added] = [anyBytes(dice, shift + dice.below(200)), anyBytes(dice, dice.pick([0, dice.below(80)]))];
     const within = (base, size) =>
       [dice.below(size + 1), dice.below(size + 1)].sort((a, b) => a - b).map((at) => base + at);
     const spans = dice.times(40, () =>
       dice.chance(0.7) ? within(0, source.length) : within(source.length + 1, added.length),
     );
     const input = [
-      source,
+      perhapsInRoom(dice, source),
       added,
       new Int32Array(spans.flat()),
       spans.reduce((size, [start, end]) => size + end - start, 0),
@@ -110,7 +123,7 @@ describe('a kernel agrees with the plain way', () => {
     const starts = [0, ...lineEndsPlainly(bytes), bytes.length];
     const range = dice.pick([[], [dice.pick(starts), dice.pick(starts)].sort((a, b) => a - b)]);
     const search = new SignSearch(signs);
-    return [() => search.lines(bytes, ...range), () => search.linesPlainly(bytes, ...range)];
+    return [() => search.lines(perhapsInRoom(dice, bytes), ...range), () => search.linesPlainly(bytes, ...range)];
   });
 
   const noise = anyBytes(seeded(0), 40_000);

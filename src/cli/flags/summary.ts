@@ -4,6 +4,7 @@ import { fstatSync } from 'node:fs';
 import type { Report } from '../../base/report.ts';
 import type { Part } from '../../delivery/contracts.ts';
 import { type Input, questionInput } from '../../input/file-arguments.ts';
+import type { InputOptions } from '../../input/read-file.ts';
 import { Selector } from '../../language/filter/selector.ts';
 import { type Summary, silenceNotice } from '../../questions/summary.ts';
 import type { ParseOptions } from '../../reading/formats/line-parser.ts';
@@ -28,6 +29,8 @@ export interface SummaryInput extends Input {
   selector: Selector | undefined;
   parsing: ParseOptions;
   range: TimeRange | undefined;
+  /** How it reads its files, for `threadedSource`. */
+  reading: InputOptions;
   /** Whether it may go on for ever. */
   live: boolean;
 }
@@ -44,8 +47,16 @@ export async function summaryInput(
   const selector =
     expression || range ? new Selector({ ...parsing, expression, range, asked: true }, report) : undefined;
   const skips = { range: flags.noSeek ? undefined : range, prefilter: selector?.prefilter };
-  const input = questionInput(files, { ...(await readingOptions(flags, report)), ...skips, lists });
-  return { ...input, selector, parsing, range, live: !input.source && !fstatSync(0).isFile() };
+  const reading = { ...(await readingOptions(flags, report)), ...skips, lists };
+  const input = questionInput(files, reading);
+  return {
+    ...input,
+    reading: { ...reading, range },
+    selector,
+    parsing,
+    range,
+    live: !input.source && !fstatSync(0).isFile(),
+  };
 }
 
 export interface SummaryOutput extends RowsOptions {

@@ -1,126 +1,85 @@
-// Cuts large files into blocks of whole events, and reduces a block to the fields that a question needs.
-
-import type { Report } from '../../base/report.ts';
-import { Zone } from '../../base/zone.ts';
-import { Selector } from '../../language/filter/selector.ts';
-import type { Expression } from '../../language/filter/syntax.ts';
-import { type DecodeOptions, isQuestion } from '../../reading/decode/decoder.ts';
+// Cuts large files into blocks of whole events, which threads can read apart.
+import { openSync, statSync } from 'node:fs';
+import { unheard } from '../../base/report.ts';
+import { type DecodeOptions, Decoder, isQuestion } from '../../reading/decode/decoder.ts';
 import { whyNotText } from '../../reading/decode/not-text.ts';
-import { Event } from '../../reading/event.ts';
 import { nextEventStart } from '../../reading/events/detect.ts';
-import { Batch } from '../../records/batch.ts';
+import { LineReader } from '../../records/line-reader.ts';
+import { totalSize } from '../file-arguments.ts';
 import { InputBytes } from '../input-bytes.ts';
-import { CHUNK, FileReading, HEAD, isSkippable } from '../read-file.ts';
+import { CHUNK, HEAD, isSkippable } from '../read-file.ts';
 
-/** What is asked of the files. It has nothing to do with time, since reading a time depends on the lines before. */
-export interface Question {
-  expression: Expression | undefined;
-  fields: readonly string[];
-  separator: string | undefined;
-  raw: boolean;
-  events: boolean;
-}
+/** A file that is cut stays open to the end, so that it can be rotated meanwhile. Further ones are not cut. */
+const MOST_OPEN = 200;
+/** A block's first event is looked for in the first of these many bytes that has one. */
+const REACHES = [HEAD / 8, 4 * HEAD, 4 * CHUNK];
 
 export interface Block {
   path: string;
-  /** Which file the path named when it was cut. */
-  key: string;
-  start: number;
-  end: number;
+  /** Of a file that is cut. Otherwise the block is the whole file. */
+  part?: { fd: number; start: number; end: number; isLast: boolean };
+  /** Set if it may be too large to keep in memory, so that it has to be read when its turn comes. */
+  streamed?: boolean;
 }
 
-/** Undefined unless the file is plain and its events can be told apart from anywhere. */
-export async function blocksOf(path: string, size: number, options: DecodeOptions): Promise<Block[] | undefined> {
-  const input = await InputBytes.open(path, CHUNK, isQuestion(options));
-  try {
-    const { key } = input;
-    if (key === undefined || !input.isPlainFile) return undefined;
-    const head = input.at(0, HEAD);
-    if (whyNotText(head) || !isSkippable(path, head, options) || nextEventStart(head.toString('latin1'), 0) !== 0)
-      return undefined;
-    const starts = [0];
-    const eventAfter = (offset: number, within: number) => {
-      const text = input.at(offset, within).toString('latin1');
-      return nextEventStart(text, text.indexOf('\n') + 1);
-    };
-    while (starts.at(-1)! + 2 * size < input.size) {
-      const offset = starts.at(-1)! + size;
-      const next = eventAfter(offset, HEAD) ?? eventAfter(offset, 4 * CHUNK);
-      if (next === undefined) return undefined;
-      starts.push(offset + next);
-    }
-    return starts.map((start, at) => ({ path, key, start, end: starts[at + 1] ?? input.size }));
-  } finally {
-    await input.close();
-  }
-}
-
-/** Gives the events of a block that match a question's filter. */
-export class BlockReader {
-  readonly selector: Selector | undefined;
-  private readonly event: Event;
-  private readonly keys: string[];
-  private readonly room = Buffer.allocUnsafeSlow(2 * CHUNK);
-
-  /** With `whole`, and no filter, events are given as they are, which is quickest within one thread. */
-  constructor(
-    private readonly question: Question,
-    private readonly report: Report,
-    private readonly whole = false,
-  ) {
-    const { expression, separator, fields } = question;
-    const parsing = { zone: Zone.utc, separator };
-    this.selector = expression && new Selector({ ...parsing, expression, asked: true }, report);
-    this.event = new Event(parsing, report);
-    this.keys = fields.map((field, at) => `${at > 0 ? ',' : ''}${JSON.stringify(field)}:`);
-  }
-
-  async read({ path, key, start, end }: Block): Promise<Batch[]> {
-    const { report, question, selector } = this;
-    const { raw, events } = question;
-    const options = {
-      report,
-      raw,
-      events,
-      csv: false as const,
-      zone: Zone.utc,
-      prefilter: () => selector?.prefilter(),
-    };
-    const batches: Batch[] = [];
-    const take = (found: Batch[]) => {
-      for (const batch of found) if (!batch.isEmpty) batches.push(this.reduce(batch));
-    };
-    const input = await InputBytes.open(path, CHUNK);
+/** The blocks of some files, in order. Their `inputs` are for the caller to close. */
+export function cutIntoBlocks(
+  paths: readonly string[],
+  size: number,
+  options: DecodeOptions,
+): { blocks: Block[]; inputs: InputBytes[] } {
+  const inputs: InputBytes[] = [];
+  const blocksOf = (path: string): Block[] | undefined => {
+    if (path === '-' || !statSync(path).isFile()) return undefined;
+    if (totalSize([path]) <= 2 * size) return [{ path }];
+    if (inputs.length === MOST_OPEN) return undefined;
+    const fd = openSync(path, 'r');
+    const input = new InputBytes(path, fd, CHUNK, isQuestion(options));
+    inputs.push(input);
+    const starts = canBeCut(path, input, options) ? startsIn(input, size) : undefined;
+    if (!starts) inputs.pop()!.close();
+    return starts?.map((start, at) => ({
+      path,
+      part: { fd, start, end: starts[at + 1] ?? input.size, isLast: at === starts.length - 1 },
+    }));
+  };
+  const blocks = paths.flatMap((path) => {
     try {
-      if (input.key !== key) throw new Error('it was replaced while being read; try again');
-      const reading = new FileReading(path, input, input.at(0, HEAD), options, { start, end });
-      // The first chunk is never prefiltered, so it is a small one.
-      const head = input.at(start, Math.min(HEAD, end - start));
-      take(reading.push(head));
-      for await (const chunk of input.chunks(start + head.length, end, this.room)) take(reading.push(chunk));
-      take(reading.end());
-    } finally {
-      await input.close();
+      return blocksOf(path) ?? { path, streamed: true };
+    } catch {
+      // Reading it will say what is wrong with it.
+      return { path, streamed: true };
     }
-    return batches;
-  }
+  });
+  return { blocks, inputs };
+}
 
-  /** An event that lacks a field stays whole, so that a mistyped name still gets its hint. */
-  private reduce(batch: Batch): Batch {
-    const { selector, question } = this;
-    const { fields } = question;
-    if (this.whole && !selector) return batch;
-    let lines = '';
-    const add = (event: Event) => {
-      let line: string | undefined = '{';
-      for (let at = 0; line !== undefined && at < fields.length; at++) {
-        const json = event.json(fields[at]!);
-        line = json === undefined || json === 'null' ? undefined : line + this.keys[at] + json;
-      }
-      lines += line === undefined ? `${event.record}\n` : `${line}}\n`;
-    };
-    if (selector) selector.eachMatch(batch, add);
-    else for (const event = this.event.open(batch); event.next(); ) add(event);
-    return new Batch(Buffer.from(lines));
+/** Whether the file is plain, and its events can be told apart from anywhere. */
+function canBeCut(path: string, input: InputBytes, options: DecodeOptions): boolean {
+  if (!input.isPlainFile) return false;
+  const head = input.at(0, HEAD);
+  if (whyNotText(head) || !isSkippable(path, head, options) || nextEventStart(head.toString('latin1'), 0) !== 0)
+    return false;
+  if (!options.lists || !options.events) return true;
+  const report = unheard();
+  const decoder = new Decoder({ ...options, report });
+  const reader = new LineReader({ name: path, report, raw: options.raw });
+  for (let at = 0; at < input.size && !decoder.maySkip && at < 16 * CHUNK; at += CHUNK)
+    decoder.push(reader.push(input.at(at, CHUNK)));
+  return decoder.merges;
+}
+
+function startsIn(input: InputBytes, size: number): number[] | undefined {
+  const starts = [0];
+  for (let offset = size; offset + size < input.size; offset = starts.at(-1)! + size) {
+    let next: number | undefined;
+    for (const reach of REACHES) {
+      const text = input.at(offset, reach).toString('latin1');
+      next = nextEventStart(text, text.indexOf('\n') + 1);
+      if (next !== undefined) break;
+    }
+    if (next === undefined) return undefined;
+    starts.push(offset + next);
   }
+  return starts;
 }

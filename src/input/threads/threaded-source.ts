@@ -1,133 +1,141 @@
-import { statSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { Alarm } from '../../base/alarm.ts';
 import { reason, Trouble } from '../../base/errors.ts';
-import { packagePath } from '../../base/paths.ts';
 import type { Report } from '../../base/report.ts';
-import { MiB } from '../../base/units.ts';
 import type { Emit, Source } from '../../delivery/contracts.ts';
-import type { Sightings } from '../../language/field-watch.ts';
-import { fieldsOf } from '../../language/filter/syntax.ts';
-import { Batch } from '../../records/batch.ts';
+import { machineFor } from '../../records/kernels/machine.ts';
+import { totalSize } from '../file-arguments.ts';
 import { ReadProgress } from '../progress.ts';
+import { failIfAny, type InputOptions, Unreadable } from '../read-file.ts';
 import { BlockQueue } from './block-queue.ts';
-import { type Block, BlockReader, blocksOf, type Question } from './blocks.ts';
+import { BlockReader, type Outcome, type Reading } from './block-reader.ts';
+import { type Block, cutIntoBlocks } from './blocks.ts';
+import { startThread } from './helper-thread.ts';
+import type { Job } from './job.ts';
 
-export interface Assignment {
-  question: Question;
-  blocks: Block[];
-  cells: BlockQueue['cells'];
-}
-
-export interface Outcome {
-  number: number;
-  bytes?: Uint8Array;
-  failure?: string;
-  warnings: string[];
-  status: number;
-  sightings: Sightings | undefined;
-}
-
-export interface ThreadOptions {
+export interface ThreadOptions extends InputOptions {
   /** The most to use, this one included. */
-  threads: number;
-  report: Report;
-  blockSize?: number;
+  threads?: number | undefined;
 }
 
-const BLOCK_SIZE = 4 * MiB;
+export const USUAL_THREADS = 4;
 /** A thread takes about as long to start and warm up as this many blocks take to read. */
 const BLOCKS_A_THREAD = 16;
 /** How many blocks a thread may be ahead of the one that is due. */
-const AHEAD = 2;
-/** Fields that would be read otherwise from an event that is cut down to them. */
-const NEEDS_ITS_RECORD = /^(?:time|message|msg|_.*)$/;
+const AHEAD = 3;
 
 /**
- * The events of large files that match a question's filter, in order, with no more of each than it needs. Undefined
- * if the files are small, or they or the question need reading from start to end.
+ * Does a job on files with several threads, and passes on its records in the order of the input. Undefined if the
+ * files are small, or the options are of a kind that only one thread can follow.
  */
-export async function threadedSource(
+export function threadedSource<Plan, Findings>(
   paths: readonly string[],
-  question: Question,
-  { threads, report, blockSize = BLOCK_SIZE }: ThreadOptions,
-): Promise<Source | undefined> {
-  const { expression, fields } = question;
-  if (fields.some((field) => NEEDS_ITS_RECORD.test(field))) return undefined;
-  if (expression && fieldsOf(expression).some((field) => /^_*time$/.test(field))) return undefined;
-  const blocks: Block[] = [];
-  try {
-    const files = paths.map((path) => statSync(path));
-    const size = files.reduce((sum, file) => sum + file.size, 0);
-    threads = Math.min(threads, Math.floor(size / blockSize / BLOCKS_A_THREAD));
-    if (threads < 2 || !files.every((file) => file.isFile())) return undefined;
-    for (const path of paths) {
-      const more = await blocksOf(path, blockSize, { ...question, report });
-      if (!more) return undefined;
-      for (const block of more) blocks.push(block);
-    }
-  } catch {
-    // The plain way of reading says which file is at fault, and answers from the rest.
-    return undefined;
-  }
-  return { bounded: true, run: (emit, stop) => readBlocks(blocks, question, { threads, report }, emit, stop) };
+  options: ThreadOptions,
+  job: Job<Plan, Findings>,
+): Source | undefined {
+  const { report, threads: most = Math.min(USUAL_THREADS, availableParallelism()) } = options;
+  const { zone, own, year, zoneOf, range, raw, events, lists, csv, separator, timeFormat, locale, format, field } =
+    options;
+  const threads = Math.min(most, Math.floor(totalSize(paths) / job.blockSize / BLOCKS_A_THREAD));
+  // Where the kernels have no room to start, a thread has none either.
+  if (threads < 2 || own || year !== undefined || zoneOf || range || report.verbose || !machineFor(0)) return undefined;
+  const reading = {
+    zone: zone?.name ?? 'local',
+    raw,
+    events,
+    lists,
+    csv,
+    separator,
+    timeFormat,
+    locale,
+    format,
+    field,
+  };
+  return {
+    bounded: true,
+    async run(emit, stop) {
+      const { blocks, inputs } = cutIntoBlocks(paths, job.blockSize, options);
+      try {
+        await new ThreadedRead(blocks, reading, job, report, emit).run(threads, stop);
+      } finally {
+        for (const input of inputs) input.close();
+      }
+    },
+  };
 }
 
-async function readBlocks(
-  blocks: Block[],
-  question: Question,
-  { threads, report }: ThreadOptions,
-  emit: Emit,
-  stop: AbortSignal,
-) {
-  const { Worker } = await import('node:worker_threads');
-  const reader = new BlockReader(question, report, true);
-  const progress = ReadProgress.of([...new Set(blocks.map(({ path }) => path))]);
-  const [queue, arrived, done] = [new BlockQueue(), new Alarm(), new Map<number, Batch[]>()];
-  let trouble: Trouble | undefined;
-  const fail = (number: number, why: string) => {
-    trouble ??= new Trouble(`cannot read ${blocks[number]!.path}: ${why}`);
-    return [];
-  };
-  const receive = ({ number, bytes, failure, warnings, status, sightings }: Outcome) => {
-    for (const warning of warnings) report.warnOnce(warning);
-    if (status !== 0) report.status = 1;
-    if (sightings) reader.selector!.watch.absorb(sightings);
-    if (reader.selector && bytes?.length) reader.selector.matched = true;
-    report.count('blocks read by other threads');
-    done.set(
-      number,
-      bytes ? [new Batch(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length))] : fail(number, failure!),
-    );
-    arrived.ring();
-  };
-  const workerData: Assignment = { question, blocks, cells: queue.cells };
-  const workers = Array.from({ length: threads - 1 }, () =>
-    new Worker(packagePath('dist/blocks.worker.cjs'), { workerData }).on('message', receive).on('error', (error) => {
-      trouble ??= new Trouble(`a thread failed: ${reason(error)}. Try --threads 1.`);
-      arrived.ring();
-    }),
-  );
+/** This thread reads blocks too, whenever the one that is due is with another. */
+class ThreadedRead<Plan, Findings> {
+  private readonly queue = new BlockQueue();
+  private readonly arrived = new Alarm();
+  /** What has become of the blocks that wait for their turn. One that needs the blocks before it has no outcome. */
+  private readonly done = new Map<number, Outcome<Findings> | undefined>();
+  private readonly failures: Unreadable[] = [];
+  private trouble: Trouble | undefined;
 
-  try {
-    for (let due = 0; due < blocks.length && !stop.aborted && !trouble; ) {
-      queue.allow(Math.min(blocks.length, due + AHEAD * threads));
-      const batches = done.get(due);
-      if (batches) {
-        for (const batch of batches) await emit(batch.from({ file: blocks[due]!.path }));
-        progress?.reached(blocks[due]!.path, blocks[due]!.end);
-        done.delete(due++);
-        continue;
+  constructor(
+    private readonly blocks: Block[],
+    private readonly reading: Reading,
+    private readonly job: Job<Plan, Findings>,
+    private readonly report: Report,
+    private readonly emit: Emit,
+  ) {}
+
+  async run(threads: number, stop: AbortSignal): Promise<void> {
+    const { blocks, job, queue, done } = this;
+    const helpers = Math.min(threads - 1, blocks.filter(({ streamed }) => !streamed).length);
+    const workers = Array.from({ length: helpers }, () => this.startHelper());
+    const reader = new BlockReader(job.kind, job.plan, this.reading);
+    const progress = ReadProgress.of([...new Set(blocks.map(({ path }) => path))]);
+    try {
+      for (let due = 0; due < blocks.length && !stop.aborted; ) {
+        if (this.trouble) throw this.trouble;
+        queue.allow(Math.min(blocks.length, due + AHEAD * threads));
+        if (done.has(due)) {
+          const block = blocks[due]!;
+          const outcome = reader.needsOrder ? undefined : done.get(due);
+          done.delete(due++);
+          for await (const step of outcome ? [outcome] : reader.inOrder(block)) {
+            await this.pass(step);
+            if (stop.aborted) break;
+          }
+          if (block.part?.isLast) reader.endFile();
+          progress?.reached(block.path, block.part?.end ?? totalSize([block.path]));
+          continue;
+        }
+        const number = queue.claim();
+        if (number === undefined) await this.arrived.wait();
+        else done.set(number, await reader.apart(blocks[number]!));
+        await breathe();
       }
-      const number = queue.claim();
-      if (number === undefined) await arrived.wait();
-      else done.set(number, await reader.read(blocks[number]!).catch((error) => fail(number, reason(error))));
-      await breathe();
+    } finally {
+      progress?.erase();
+      for (const worker of workers) void worker.terminate();
     }
-  } finally {
-    progress?.erase();
-    for (const worker of workers) void worker.terminate();
+    job.finish?.();
+    failIfAny(this.failures, this.report);
   }
-  if (trouble) throw trouble;
-  reader.selector?.finish();
+
+  private startHelper() {
+    const { job, reading, blocks, queue } = this;
+    const assignment = { kind: job.kind.name, plan: job.plan, reading, blocks, cells: queue.cells };
+    const worker = startThread<Findings>(assignment, (number, outcome) => {
+      this.report.count('blocks read by other threads');
+      this.done.set(number, outcome);
+      this.arrived.ring();
+    });
+    return worker.on('error', (error) => {
+      this.trouble ??= new Trouble(`a thread failed: ${reason(error)}. Try --threads 1.`);
+      this.arrived.ring();
+    });
+  }
+
+  private async pass({ batches, findings, warnings, status, failure }: Outcome<Findings>): Promise<void> {
+    for (const [key, message] of warnings) this.report.warnOnce(key, message);
+    if (status !== 0) this.report.status = 1;
+    if (failure) this.failures.push(new Unreadable(failure));
+    this.job.absorb(findings);
+    for (const batch of batches) await this.emit(batch);
+  }
 }

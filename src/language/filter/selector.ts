@@ -8,7 +8,7 @@ import type { ParseOptions } from '../../reading/formats/line-parser.ts';
 import type { TimeRange } from '../../reading/time/instants.ts';
 import type { Batch } from '../../records/batch.ts';
 import type { SignSearch } from '../../records/kernels/sign-search.ts';
-import { FieldWatch } from '../field-watch.ts';
+import { FieldWatch, type Sightings } from '../field-watch.ts';
 import { prefilterFor } from '../prefilter.ts';
 import { compileFilter, type Predicate, riskyPatterns } from './evaluate.ts';
 import { adviceFor, spelledOut } from './reading-back.ts';
@@ -26,6 +26,12 @@ export interface Selection extends Partial<ParseOptions> {
   ignoreCase?: boolean | undefined;
   /** Set by a question, whose user should hear how it was read if nothing matches. */
   asked?: boolean | undefined;
+}
+
+/** What a selector has learnt from some of the input, as data that one thread can hand to another. */
+export interface SelectorFindings {
+  matched: boolean;
+  sightings: Sightings;
 }
 
 /** Judges the records of a batch by a filter and a range of time. */
@@ -99,6 +105,15 @@ export class Selector {
     const { batch } = event.record;
     if (this.judged?.batch !== batch) this.judged = { batch, verdicts: this.judge(batch) };
     return this.judged.verdicts[event.number] !== MISS;
+  }
+
+  findings(): SelectorFindings {
+    return { matched: this.matched, sightings: this.watch.latest() };
+  }
+
+  absorb({ matched, sightings }: SelectorFindings): void {
+    this.matched ||= matched;
+    this.watch.absorb(sightings);
   }
 
   /** Says what explains a short answer. */

@@ -11,6 +11,7 @@ import { textOf } from '../../records/fields.ts';
 import type { Budget } from './budget.ts';
 import { Distinct, EXACT_DISTINCT } from './distinct.ts';
 import { Distribution } from './distribution.ts';
+import type { Extract } from './extract.ts';
 
 export interface GroupOptions {
   by: readonly string[];
@@ -143,8 +144,7 @@ export class Grouper {
       written = at === 0 ? json : `${written}\n${json}`;
       key = alike ? written : at === 0 ? same : `${key}\n${same}`;
     }
-    let group = groups.byKey.get(key) ?? this.admit(groups, key, written);
-    if (written.length < group.key.length && group !== groups.overflow) group.key = detached(written);
+    let group = this.groupOf(groups, key, written);
     if (earlier) group = group.before ??= this.newGroup(groups, '');
     group.count++;
     if (rate?.(fields)) group.matching++;
@@ -157,6 +157,30 @@ export class Grouper {
       if (json !== 'null') group.distincts[at]!.add(sameness(json));
     }
     this.used.bytes += groups.bytes - before;
+  }
+
+  /** As `add` for each event of an extract. */
+  addAll(groups: Groups, { keys, groups: numbers, amounts, texts, distincts }: Extract): void {
+    const { gauges } = this;
+    const known = new Array<Group | undefined>(keys.length).fill(undefined);
+    let [amount, text, distinct] = [0, 0, 0];
+    for (let event = 0; event < numbers.length; event++) {
+      const before = groups.bytes;
+      const number = numbers[event]!;
+      known[number] ??= this.groupOf(groups, keys[number]!.split('\n').map(sameness).join('\n'), keys[number]!);
+      const group = known[number]!;
+      group.count++;
+      for (let at = 0; at < gauges.length; at++) {
+        const short = amounts[amount++]!;
+        const value = Number.isNaN(short) ? gauges[at]!.read(texts[text++]) : gauges[at]!.readDecimal(short);
+        if (!Number.isNaN(value)) group.distributions[at]!.add(value);
+      }
+      for (let at = 0; at < group.distincts.length; at++) {
+        const json = distincts[distinct++]!;
+        if (json !== 'null') group.distincts[at]!.add(sameness(json));
+      }
+      this.used.bytes += groups.bytes - before;
+    }
   }
 
   /** Refuses to go on once the groups already there have outgrown the limit. */
@@ -206,6 +230,12 @@ export class Grouper {
       .sort((a, b) => compareRanks(a.rank, b.rank, direction) || (a.group.key < b.group.key ? -1 : 1))
       .slice(0, Math.min(top, most))
       .map(({ group }) => group);
+  }
+
+  private groupOf(groups: Groups, key: string, written: string): Group {
+    const group = groups.byKey.get(key) ?? this.admit(groups, key, written);
+    if (written.length < group.key.length && group !== groups.overflow) group.key = detached(written);
+    return group;
   }
 
   private admit(groups: Groups, key: string, written: string): Group {

@@ -6,9 +6,10 @@ import { Selector } from '../../language/filter/selector.ts';
 import { type Expression, fieldsOf } from '../../language/filter/syntax.ts';
 import { ZoneWatch } from '../../reading/time/zone-watch.ts';
 import { Batch } from '../../records/batch.ts';
-import { type ChoiceOptions, ChosenEvents } from '../chosen-events.ts';
+import { type ChoiceFindings, type ChoiceOptions, ChosenEvents } from '../chosen-events.ts';
 import { type Summary, wholeInputHold } from '../summary.ts';
 import { type Comparison, comparedStage } from './comparison.ts';
+import type { Extract } from './extract.ts';
 import { Grouper, type GroupOptions, Groups } from './groups.ts';
 import { Windows } from './windows/windows.ts';
 
@@ -28,10 +29,15 @@ interface Settings extends Omit<GroupOptions, 'zone' | 'rate' | 'compared'> {
   now(): number;
 }
 
+export interface StatsStage extends Summary {
+  /** Takes events that another thread has picked. Absent with a window or a comparison. */
+  absorb?(extract: Extract, choice: ChoiceFindings): void;
+}
+
 export const STATS_DEFAULTS = { percentiles: [50, 90, 95, 99], maxGroups: 1_000_000, maxMemory: 1024 * MiB };
 
 /** Counts records and sums up their numbers, by group and by window. It does no I/O. */
-export function statsStage(options: StatsOptions, report: Report): Summary {
+export function statsStage(options: StatsOptions, report: Report): StatsStage {
   const { by = [], of = [], distinct = [], sort = 'count', top, window, zone = Zone.local } = options;
   const { percentiles, maxGroups, maxMemory } = STATS_DEFAULTS;
   const { rate: expression, comparison } = options;
@@ -59,7 +65,7 @@ export function statsStage(options: StatsOptions, report: Report): Summary {
   return windowStage(chosen, grouper, new Windows({ window, zone, live, lateness, now }, grouper, report), report);
 }
 
-function totalStage(chosen: ChosenEvents, grouper: Grouper): Summary {
+function totalStage(chosen: ChosenEvents, grouper: Grouper): StatsStage {
   const groups = new Groups();
   const { take, drop, holds } = wholeInputHold();
   return {
@@ -71,6 +77,11 @@ function totalStage(chosen: ChosenEvents, grouper: Grouper): Summary {
       });
       grouper.checkMemory();
       return Batch.empty;
+    },
+    absorb(extract, choice) {
+      chosen.absorb(choice);
+      grouper.addAll(groups, extract);
+      grouper.checkMemory();
     },
     holds,
     preview: (most) => Batch.of(grouper.rows(groups, '', most)),

@@ -53,6 +53,11 @@ export class Decoder implements Decoding {
     return this.stages !== undefined && !this.tabular && !this.nested;
   }
 
+  /** Whether it has found that the text is to be merged into events. */
+  get merges(): boolean {
+    return this.maySkip && this.stages!.length > 0;
+  }
+
   get holds(): boolean {
     return this.holding || this.head.length > 0;
   }

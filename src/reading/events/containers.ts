@@ -79,7 +79,6 @@ export class ContainerStage implements Stage {
   ) {}
 
   push(batch: Batch): Batch {
-    const view = new DataView(batch.bytes.buffer, batch.bytes.byteOffset, batch.bytes.length);
     let writing = false;
     for (const record = new LogRecord(batch); record.next(); ) {
       const message = record.find('message');
@@ -87,7 +86,7 @@ export class ContainerStage implements Stage {
       const fragment = slot < 0 ? undefined : this.unwrap(record, slot, message >= 0);
       if (fragment && !writing) this.writer.open(batch).copy(0, record.start);
       writing ||= fragment !== undefined;
-      if (fragment) this.add(this.streams.of(record, view, slot, fragment.stream ?? 'stdout'), record, fragment);
+      if (fragment) this.add(this.streams.streamOf(record, fragment.stream ?? 'stdout'), record, fragment);
       else if (writing) this.writer.keep(record);
     }
     return writing ? this.writer.take() : batch;

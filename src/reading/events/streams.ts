@@ -42,10 +42,6 @@ export class Streams<Group extends OpenGroup, Extra = unknown> {
     return this.named(key, name);
   }
 
-  of(record: LogRecord, _view: DataView, _slot: number, output = ''): Stream<Group> & Extra {
-    return this.streamOf(record, output);
-  }
-
   /** The streams that have something open. */
   *opened(): Iterable<Stream<Group> & Extra & { open: Group }> {
     for (const stream of this.all.values()) if (stream.open) yield stream as typeof stream & { open: Group };

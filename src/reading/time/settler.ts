@@ -32,6 +32,11 @@ export class TimeSettler implements Stage {
     this.inStream = new Event(options, unheard());
   }
 
+  /** Whether it has had to follow some stream from one time to the next. */
+  get hasPast(): boolean {
+    return this.pasts.size > 0;
+  }
+
   push(batch: Batch): Batch {
     if (!this.needsAllOf(batch)) return batch;
     const { alone, inStream } = this;

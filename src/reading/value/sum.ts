@@ -35,6 +35,13 @@ export class Gauge {
     return Number.NaN;
   }
 
+  /** As `read`, for what `shortDecimal` has made of a text. */
+  readDecimal(number: number): number {
+    if (this.epoch !== undefined) return this.read(String(number));
+    this.bare++;
+    return number;
+  }
+
   /** The JSON of a figure that was worked out from what `read` gave. Times have a least and a mean, but no sum. */
   json(figure: number, isSum = false): string {
     if (this.epoch !== undefined) return isSum ? 'null' : JSON.stringify(new Date(this.epoch + Math.round(figure)));

@@ -1,23 +1,23 @@
 // Runs the kernels of assembly/. They work in one memory of a fixed size, and nothing in it outlives a call: each
-// caller copies its input in and its result out. Input that does not fit goes the plain way, as all does where
-// WebAssembly cannot start.
+// caller copies its input in and its result out. Only `borrowRoom` lends a part of it. Input that does not fit goes
+// the plain way, as all does where WebAssembly cannot start.
 import { readFileSync } from 'node:fs';
 import { endianness } from 'node:os';
 import { packagePath } from '../../base/paths.ts';
-import { MEMORY_SIZE, MOST_INPUT } from './assembly/layout.ts';
+import { MEMORY_SIZE, MOST_INPUT, ROOM, ROOM_SIZE } from './assembly/layout.ts';
 
 const PAGE = 1 << 16;
 
 interface Kernels {
   crc32c(size: number): number;
   findLineEnds(size: number): number;
-  findSigns(from: number, to: number, size: number, tablesSize: number): number;
+  findSigns(base: number, from: number, to: number, size: number, tablesSize: number): number;
   frameRecords(count: number, base: number, firstNumber: number, bare: boolean): number;
-  gather(spans: number): void;
+  gather(base: number, spans: number): void;
   indexRecords(from: number, to: number): number;
   indexedLines(): number;
   sameOrigins(count: number): void;
-  wrapLines(spans: number, labelSize: number, offset: number): number;
+  wrapLines(base: number, spans: number, labelSize: number, offset: number): number;
 }
 
 /** The part of WebAssembly's interface that is used here. Node's types leave it out. */
@@ -38,6 +38,13 @@ export class Machine {
     this.kernels = new WebAssembly.Instance(new WebAssembly.Module(code), { env: { memory } }).exports;
     this.bytes = Buffer.from(memory.buffer);
     this.numbers = new Int32Array(memory.buffer);
+  }
+
+  /** Gives the address of some input, which is copied in unless it was read into the room. */
+  lay(input: Uint8Array): number {
+    if (input.buffer === this.bytes.buffer) return input.byteOffset;
+    this.bytes.set(input);
+    return 0;
   }
 
   putList(list: ArrayLike<number>, address: number): void {
@@ -66,6 +73,21 @@ function start(): { machine?: Machine } {
 export function machineFor(size: number): Machine | undefined {
   started ??= start();
   return size <= MOST_INPUT ? started.machine : undefined;
+}
+
+let lent = false;
+
+/** Memory to read into again and again, which spares the kernels a copy. Keep no view of it past the next read. */
+export function borrowRoom(size: number): { bytes: Buffer; giveBack(): void } {
+  const machine = lent || size > ROOM_SIZE ? undefined : machineFor(size);
+  if (!machine) return { bytes: Buffer.allocUnsafeSlow(size), giveBack() {} };
+  lent = true;
+  return {
+    bytes: machine.bytes.subarray(ROOM, ROOM + size),
+    giveBack() {
+      lent = false;
+    },
+  };
 }
 
 /** Whether the kernels were wanted and could not start. */

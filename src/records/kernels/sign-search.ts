@@ -26,18 +26,9 @@ export class SignSearch {
     const machine = machineFor(bytes.length);
     this.tables ??= signTables(this.signs, bytes);
     if (!machine || this.tables.length > MOST_TABLES) return this.linesPlainly(bytes, from, to);
-    machine.bytes.set(bytes);
     machine.bytes.set(this.tables, TABLES);
-    const count = machine.kernels.findSigns(from, to, bytes.length, this.tables.length);
+    const count = machine.kernels.findSigns(machine.lay(bytes), from, to, bytes.length, this.tables.length);
     return count < 0 ? this.linesPlainly(bytes, from, to) : machine.listAt(ENDS, 2 * count).slice();
-  }
-
-  private last: { bytes: Buffer; lines: Int32Array } | undefined;
-
-  /** The start of the first such line from `from` on, or -1. */
-  find(bytes: Buffer, _view: DataView, from: number, _to: number): number {
-    if (this.last?.bytes !== bytes) this.last = { bytes, lines: this.lines(bytes) };
-    return this.last.lines.find((start, at) => at % 2 === 0 && start >= from) ?? -1;
   }
 
   linesPlainly(bytes: Buffer, from = 0, to = bytes.length): Int32Array {

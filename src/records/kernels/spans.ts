@@ -29,10 +29,13 @@ export function gather(source: Buffer, added: Buffer, spans: Int32Array, size: n
   const pays = (spans.length / 2) * COPY_COST > input + size + 4 * COPY_COST;
   const machine = pays && spans.length <= MOST_LISTED && size <= MOST_OUTPUT ? machineFor(input) : undefined;
   if (!machine) return gatherPlainly(source, added, spans, size);
-  machine.bytes.set(source);
-  machine.bytes.set(added, source.length + 1);
+  const base = added.length === 0 ? machine.lay(source) : 0;
+  if (added.length > 0) {
+    machine.bytes.set(source);
+    machine.bytes.set(added, source.length + 1);
+  }
   machine.putList(spans, ENDS);
-  machine.kernels.gather(spans.length / 2);
+  machine.kernels.gather(base, spans.length / 2);
   return copyOf(machine.bytes.subarray(OUTPUT, OUTPUT + size));
 }
 

@@ -35,10 +35,9 @@ export function wrapLines(bytes: Buffer, origin?: Origin, spans: readonly number
   const { label = NO_LABEL, offset = 0 } = origin ?? {};
   const machine = spans.length <= MOST_LISTED && label.length <= MOST_TABLES ? machineFor(bytes.length) : undefined;
   if (!machine) return wrapLinesPlainly(bytes, origin, spans);
-  machine.bytes.set(bytes);
   machine.bytes.set(label, TABLES);
   machine.putList(spans, FIRST);
-  const count = machine.kernels.wrapLines(spans.length / 2, label.length, offset);
+  const count = machine.kernels.wrapLines(machine.lay(bytes), spans.length / 2, label.length, offset);
   if (count <= 0) return wrapLinesPlainly(bytes, origin, spans);
   const ends = machine.listAt(ENDS, count).slice();
   const records = copyOf(machine.bytes.subarray(OUTPUT, OUTPUT + ends[count - 1]!));

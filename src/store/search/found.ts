@@ -58,11 +58,11 @@ export const eventsOf = ({ batch, times }: StoredRows): Batch => batch.from({ ti
 /** The rows in which a prefilter finds something. */
 export function withSigns(found: Found, signs: SignSearch): Found {
   const { bytes, ends } = found.batch;
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  let sign = signs.find(bytes, view, 0, bytes.length);
+  const lines = signs.lines(bytes);
+  let next = 0;
   return only(found, (number) => {
-    const has = sign >= 0 && sign < ends[number]!;
-    if (has) sign = signs.find(bytes, view, ends[number]!, bytes.length);
+    const has = lines[next + 1] === ends[number];
+    if (has) next += 2;
     return has;
   });
 }

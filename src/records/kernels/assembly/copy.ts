@@ -11,11 +11,11 @@ export function copy(to: i32, from: i32, size: i32): i32 {
   return to + size;
 }
 
-/** Lays spans of the input side by side. `ENDS` has the start and the end of each. */
-export function gather(spans: i32): void {
+/** Lays spans of the input side by side. `ENDS` has the start and the end of each, which count from `base`. */
+export function gather(base: i32, spans: i32): void {
   let to = OUTPUT;
   for (let span = 0; span < spans; span++) {
     const start = load<i32>(span << 3, ENDS);
-    to = inline.always(copy(to, start, load<i32>(span << 3, ENDS + 4) - start));
+    to = inline.always(copy(to, base + start, load<i32>(span << 3, ENDS + 4) - start));
   }
 }

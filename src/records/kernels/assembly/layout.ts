@@ -17,7 +17,10 @@ export const TABLES = FIRST + 4 * MOST_LISTED + SLACK;
 export const MOST_TABLES = 1 << 18;
 /** The kernels' own tables. */
 export const PRIVATE = TABLES + MOST_TABLES + SLACK;
-export const MEMORY_SIZE = PRIVATE + SLACK;
+/** The one area that is lent out, for a file to be read into. Kernels that only read their input can work on it there. */
+export const ROOM = PRIVATE + SLACK;
+export const ROOM_SIZE = 2 << 20;
+export const MEMORY_SIZE = ROOM + ROOM_SIZE + SLACK;
 
 /** A field takes these five slots in an index. A key's span leaves out its quotes; a value's is its whole JSON text. */
 export const KEY_START = 0;

@@ -29,10 +29,10 @@ export function escapedIn(bytes: v128, twos: v128, spaces: v128, backslashes: v1
 }
 
 /**
- * Makes a record of each line in the spans that `FIRST` lists, and lists their ends in `ENDS`. With a label, which is
- * in `TABLES`, each also gets the label and its offset. Gives their number, or -1 if they do not fit.
+ * Makes a record of each line in the spans that `FIRST` lists from `base`, and lists their ends in `ENDS`. With a label,
+ * which is in `TABLES`, each also gets the label and its offset. Gives their number, or -1 if they do not fit.
  */
-export function wrapLines(spans: i32, labelSize: i32, offset: f64): i32 {
+export function wrapLines(base: i32, spans: i32, labelSize: i32, offset: f64): i32 {
   // These are made from a number that the compiler cannot know, or it would build them again in every turn of the loop.
   const twos = i8x16.splat(<i8>(2 + (spans >>> 31)));
   const spaces = i8x16.shl(twos, 4);
@@ -40,9 +40,9 @@ export function wrapLines(spans: i32, labelSize: i32, offset: f64): i32 {
   let to = OUTPUT;
   let count = 0;
   for (let span = 0; span < spans; span++) {
-    const end = load<i32>(span << 3, FIRST + 4);
-    for (let at = load<i32>(span << 3, FIRST); at < end; ) {
-      const start = at;
+    const end = base + load<i32>(span << 3, FIRST + 4);
+    for (let at = base + load<i32>(span << 3, FIRST); at < end; ) {
+      const start = at - base;
       // Escapes are all that can swell a line, so the room is checked again after each.
       const limit = OUTPUT + MOST_OUTPUT - (end - at) - labelSize;
       if (to > limit || count === MOST_LISTED) return -1;

@@ -7,23 +7,23 @@ const NEWLINE = 0x0a;
 
 /**
  * Lists in `ENDS` the start and the end of each line from `from` up to `to` that has a sign. Gives their number, or -1
- * if there are too many. A sign may reach outside those lines, but not past `size`.
+ * if there are too many. Positions count from `base`. A sign may reach outside those lines, but not past `size`.
  */
-export function findSigns(from: i32, to: i32, size: i32, tablesSize: i32): i32 {
+export function findSigns(base: i32, from: i32, to: i32, size: i32, tablesSize: i32): i32 {
   let count = 0;
-  for (let next = from; next < to; count++) {
-    const hit = firstSign(next, to, size, TABLES + tablesSize);
+  for (let next = base + from; next < base + to; count++) {
+    const hit = firstSign(base, next, base + to, base + size, TABLES + tablesSize);
     if (hit < 0) break;
     if (2 * count === MOST_LISTED) return -1;
-    store<i32>(count << 3, lineStart(hit, next), ENDS);
-    next = lineEnd(hit, to);
-    store<i32>(count << 3, next, ENDS + 4);
+    store<i32>(count << 3, lineStart(hit, next) - base, ENDS);
+    next = lineEnd(hit, base + to);
+    store<i32>(count << 3, next - base, ENDS + 4);
   }
   return count;
 }
 
 /** A position in the first line that has a sign, or -1. */
-function firstSign(from: i32, to: i32, size: i32, tablesEnd: i32): i32 {
+function firstSign(base: i32, from: i32, to: i32, size: i32, tablesEnd: i32): i32 {
   // These are made from a number that the compiler cannot know, or it would build them again in every turn of the loop.
   const zero = to >>> 31;
   const halves = i8x16.splat(<i8>(0x0f + zero));
@@ -38,7 +38,7 @@ function firstSign(from: i32, to: i32, size: i32, tablesEnd: i32): i32 {
   let lastTwo = lastOne;
   let lastThree = lastOne;
   const stop = to + MOST_SIGN + WINDOW;
-  for (let at = max(0, from - 1); at < stop; ) {
+  for (let at = max(base, from - 1); at < stop; ) {
     let four: v128;
     do {
       const bytes = v128.load(at);
@@ -62,7 +62,7 @@ function firstSign(from: i32, to: i32, size: i32, tablesEnd: i32): i32 {
       const window = at - 16 + ctz(found) - (WINDOW - 1);
       for (let sign = TABLES + SIGNS_AT; sign < tablesEnd; sign += SIGN_HEAD + 32 * <i32>load<u8>(sign, 1)) {
         const start = window - <i32>load<u8>(sign, 2);
-        if ((groups & <i32>load<u8>(sign)) === 0 || start < 0 || !inline.always(isAt(sign, start, size))) continue;
+        if ((groups & <i32>load<u8>(sign)) === 0 || start < base || !inline.always(isAt(sign, start, size))) continue;
         const hit = start + <i32>(<i32>load<u8>(start) === NEWLINE);
         if (hit >= from && hit < to) return hit;
       }
