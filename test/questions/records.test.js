@@ -159,6 +159,15 @@ describe.concurrent('stats', () => {
     ].map(([at, host, status]) => ({ time: iso(at), host, status })),
   );
 
+  test('a value in quotes is in the group of the bare one, unless it may be a version', async ({ box, expect }) => {
+    box.write('a.json', json([true, 'true', 'true', 1.1, '1.1', '1.10'].map((v) => ({ v }))));
+    expect((await must(box, 'logkit stats --by v a.json')).records).toEqual([
+      { v: true, count: 3 },
+      { v: 1.1, count: 2 },
+      { v: '1.10', count: 1 },
+    ]);
+  });
+
   test('--rate gives the share that matches', async ({ box, expect }) => {
     expect((await must(box, "logkit stats --rate 'status>=500' --window 1m", log)).records).toEqual([
       { time: iso(0), count: 2, matching: 0, rate: 0 },

@@ -6,17 +6,19 @@ import { addressNumber } from './address.ts';
 import { parseQuantity } from './quantity.ts';
 
 const WHOLE_NUMBER = /^"?(-?(?:0|[1-9]\d*))(?:\.0+)?"?$/;
+const QUOTED_LITERAL = /^"(-?(?:0|[1-9]\d*)\.\d*[1-9]|true|false)"$/;
 
 /**
- * One spelling for all the JSON of one value. `404`, `"404"` and `404.0` are one, and so are `"é"` and `"\u00e9"`.
- * `007` and `1.10` stay as they are, since they may be an id and a version.
+ * One spelling for all the JSON of one value. `404`, `"404"` and `404.0` are one, and so are `1.5` and `"1.5"`, `true`
+ * and `"true"`, and `"é"` and `"\u00e9"`. `007` and `1.10` stay as they are, since they may be an id and a version.
  */
 export function sameness(json: string): string {
   const quoted = json.charCodeAt(0) === 0x22;
   const opening = json.charCodeAt(quoted ? 1 : 0);
   const numeric = opening <= 0x39 && opening >= 0x2d && (quoted || json.endsWith('0'));
-  const whole = numeric ? WHOLE_NUMBER.exec(json)?.[1] : undefined;
-  return whole ?? (quoted && json.includes('\\') ? JSON.stringify(JSON.parse(json)) : json);
+  const mayBeLiteral = quoted && (numeric || json === '"true"' || json === '"false"');
+  const bare = (numeric ? WHOLE_NUMBER.exec(json) : null) ?? (mayBeLiteral ? QUOTED_LITERAL.exec(json) : null);
+  return bare?.[1] ?? (quoted && json.includes('\\') ? JSON.stringify(JSON.parse(json)) : json);
 }
 
 /** The group of a record: the one spelling of the JSON of each of these fields, a line each. */

@@ -32,6 +32,7 @@ CLOCK = re.compile(r"()(\d+):(\d\d):(\d\d(?:\.\d+)?)", re.ASCII)
 SIZE = re.compile(r"([kmgt])(ib|b)?")
 NAMED_UNIT = re.compile(r"(?:^|[_.-]|(?<=[a-z])(?=[A-Z]))([A-Z]?[a-z]+|[A-Z]+)$")
 WHOLE_NUMBER = re.compile(r'"?(-?(?:0|[1-9]\d*))(?:\.0+)?"?', re.ASCII)
+QUOTED_LITERAL = re.compile(r'"(-?(?:0|[1-9]\d*)\.\d*[1-9]|true|false)"', re.ASCII)
 
 
 def to_amount(text: str) -> float | None:
@@ -63,8 +64,8 @@ def unit_of(field: str) -> tuple[float, str] | None:
 
 
 def sameness(json: str) -> str:
-    """One spelling for 404, "404" and 404.0."""
-    return whole[1] if (whole := WHOLE_NUMBER.fullmatch(json)) else json
+    """One spelling for 404, "404" and 404.0, for 1.5 and "1.5", and for true and "true"."""
+    return bare[1] if (bare := WHOLE_NUMBER.fullmatch(json) or QUOTED_LITERAL.fullmatch(json)) else json
 
 
 def _unit_size(unit: str) -> tuple[float, str]:
