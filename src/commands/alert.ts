@@ -35,7 +35,7 @@ records that an earlier run has counted, so cron can give it the same files each
     window: value('DURATION', 'how far back to count', within(parseDuration, '100ms', '1y'), { default: '5m' }),
     above: value('N', 'fire at more than N records, or more than a share such as 5%', parseLimit),
     below: value('N', 'fire at fewer than N records, or less than a share such as 99%', parseLimit),
-    minCount: value('N', 'judge a share only in a window of at least N records', parseCount, {
+    minCount: value('N', 'fire for a share only in a window of at least N records', parseCount, {
       default: String(DEFAULT_MIN_COUNT),
     }),
     by: list('FIELD,...', 'watch each value of these fields by itself', nonEmpty),

@@ -140,12 +140,13 @@ export class CountWatch implements Watch<SavedCounts> {
   private changeAt(step: number, whole: boolean, group: Group, [count, total]: Tally) {
     const { above, rule } = this;
     const { below, window, expression, minCount = DEFAULT_MIN_COUNT } = rule;
+    const { firing } = group;
+    // It takes the least count to start firing. To stop, the share itself must be back, however few records are left.
     const measure = ({ isShare }: Limit) =>
-      !isShare ? count : total >= Math.max(1, minCount) ? count / total : Number.NaN;
+      !isShare ? count : firing || total >= minCount ? count / total : Number.NaN;
     const tooMany = above !== undefined && measure(above) > above.amount;
     const tooFew = below !== undefined && measure(below) < below.amount;
     const watchedLongEnough = step >= group.watched + STEPS;
-    const { firing } = group;
 
     // A step that is still filling can show that there are many records, and not yet that there are few.
     if (!firing) {

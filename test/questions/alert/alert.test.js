@@ -112,6 +112,12 @@ describe('the logic of an alert', () => {
 });
 
 describe.concurrent('alert', () => {
+  test('a share does not resolve because its few last records all match', async ({ box, expect }) => {
+    box.write('a.log', [...text(range(0, 20)), ...text([70, 110, 150]), ...text([400], 'INFO')]);
+    const { records } = await must(box, 'logkit alert level=ERROR --window 1m --above 20% a.log');
+    expect(records).toMatchObject([{ alert: 'firing' }, { alert: 'resolved', count: 0 }]);
+  });
+
   test('takes rotated files in any order', async ({ box, expect }) => {
     box.write('a.log.1', [...text([0], 'INFO'), ...text(range(100, 104))]);
     box.write('a.log', [...text(range(104, 108)), ...text([300], 'INFO')]);
