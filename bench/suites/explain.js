@@ -42,8 +42,10 @@ export function speed({ events, runs, form }) {
   });
 }
 
-export default async function suite({ runs, quick }) {
-  const size = quick ? { seeds: 8, events: 100_000, runs: 1 } : { seeds: 100, events: 1_000_000, runs };
+export default async function suite({ events, runs, quick }) {
+  const size = quick
+    ? { seeds: 8, events: 100_000, runs: 1 }
+    : { seeds: 100, events: Math.min(events, 1_000_000), runs };
   for (const form of FORMS) await speed({ ...size, form });
   await accuracy({ ...size, planted: true });
   await accuracy({ ...size, from: size.seeds, planted: false });

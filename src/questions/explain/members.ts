@@ -36,6 +36,12 @@ export function countBoth(a: Members, b: Members): Counts {
 
 function bitsInBoth(a: Uint32Array, b: Uint32Array): number {
   let count = 0;
-  for (let at = 0; at < a.length; at++) for (let word = a[at]! & b[at]!; word !== 0; word &= word - 1) count++;
+  for (let at = 0; at < a.length; at++) {
+    // The bits are summed in twos, then in fours, then in bytes.
+    const word = a[at]! & b[at]!;
+    const twos = word - ((word >>> 1) & 0x55555555);
+    const fours = (twos & 0x33333333) + ((twos >>> 2) & 0x33333333);
+    count += Math.imul((fours + (fours >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+  }
   return count;
 }

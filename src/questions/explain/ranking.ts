@@ -9,7 +9,7 @@ import { type Sides, type Trait, traitsOf } from './traits.ts';
 /** In a large log the slightest difference is beyond chance, so a trait must also raise the odds of a match this much. */
 const LEAST_ODDS = 4 / 3;
 /** Pairs are looked for among this many traits, with at most a few from each field. */
-const PAIRED = { traits: 120, ofAField: 8 };
+const PAIRED = { traits: 180, ofAField: 8 };
 /** In a pair, each half raises the odds at least this many times more with the other than without it. */
 const LEAST_INTERACTION = 1.5;
 /** Only this many of the strongest traits are compared with each other. */

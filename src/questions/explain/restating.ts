@@ -10,6 +10,7 @@ import type { Trait } from './traits.ts';
 /** These match the words of a field's name. */
 const OUTCOME =
   /(?:^| )(?:level|levelno|severity|priority|status|result|outcome|success|ok|failed|(?:^|(?:response|http|exit|return) )code)(?: (?:text|class|name|number|no|code|group|family))?$/;
+const OWN_OUTCOME = /^(?:(?:http|response|upstream|log) )*(?:level|status|result|outcome)(?: |$)/;
 const RESPONSE_SIZE = /^(?:(?:http|response|resp|body) )*(?:bytes(?: sent| out)?|size|length)$/;
 const DURATION = /(?:^| )(?:duration|latency|elapsed|took|time)(?: |$)/;
 const WORDING = /(?:^| )(?:message|logger|caller|exception|error|err|stack|reason)(?: |$)/;
@@ -43,9 +44,13 @@ export function weighedFields({ expression, fields = [], ignore = [] }: Asked): 
 
 /** Of one field's traits, leaves out those that restate the filter, and marks those that describe its matches. */
 export function screened(traits: Trait[], column: Column, all: Counts, expression: Expression | undefined): Trait[] {
-  if (!expression) return traits;
   const { field } = column;
-  const tested = fieldsOf(expression).map(meaningOf);
+  const tested = (expression ? fieldsOf(expression) : []).map(meaningOf);
+  const sought = (expression ? nodesOf(expression) : []).flatMap((node) =>
+    node.kind === 'word' ? node.text.toLowerCase() : [],
+  );
+  // Nothing restates a range of time.
+  if (sought.length === 0 && tested.every((name) => name === 'time')) return traits;
   const aboutOutcome = tested.some((name) => isNamed(name, OUTCOME));
   const isTheirs = ({ matching, rest }: Counts, times: number) => rest / all.rest <= matching / all.matching / times;
   /** The share of the matches that have a trait which is so many times commoner among them. */
@@ -54,15 +59,15 @@ export function screened(traits: Trait[], column: Column, all: Counts, expressio
   const decides = covered(TIMES.alone) >= 0.9;
   const isSize = aboutOutcome && isNamed(field, RESPONSE_SIZE);
 
-  if (isNamed(field, OUTCOME) && (decides || (aboutOutcome && covered(TIMES.mostly) >= 0.9))) return [];
+  if (decides && isNamed(field, OUTCOME)) return [];
+  if (aboutOutcome && isNamed(field, OWN_OUTCOME) && covered(TIMES.mostly) >= 0.9) return [];
   if (decides && (isFlag(column) || tested.some((name) => shareAWord(name, field)))) return [];
   if (decides && isSize && traits.every((trait) => isSmall(trait) || !isTheirs(trait, TIMES.alone))) return [];
   const describes =
-    column.codes.subarray(all.matching).filter(Boolean).length <= 0.005 * all.rest ||
+    column.codes.subarray(all.matching).reduce((count, code) => count + Math.sign(code), 0) <= 0.005 * all.rest ||
     (decides && isNamed(field, WORDING)) ||
     (aboutOutcome && isNamed(field, DURATION) && covered(TIMES.alone) >= 0.5);
 
-  const sought = nodesOf(expression).flatMap((node) => (node.kind === 'word' ? node.text.toLowerCase() : []));
   const restates = (trait: Trait) => {
     const text = textIn(trait)?.toLowerCase() ?? '';
     const isAll = decides && trait.matching >= 0.9 * all.matching;

@@ -56,7 +56,7 @@ export function explainStage(options: ExplainOptions, report: Report): ExplainSt
       inOrder: [...records.keys()].sort((a, b) => records[a]!.order - records[b]!.order),
       aboutTime: during !== undefined || (expression !== undefined && fieldsOf(expression).includes('time')),
     };
-    const traits = rankedTraits(columns, sides, sides.aboutTime ? undefined : expression);
+    const traits = rankedTraits(columns, sides, expression);
     return Batch.of(traits.slice(0, Math.min(top, most)).map((trait) => rowOf(trait, matching, rest)));
   };
 

@@ -33,6 +33,8 @@ const LABEL = /(?:^|[_.-])(?:id|pid|tid|uid|port|seq|offset)$|[a-z]I[dD]$/;
  * share of them all, or so many times what the tenth commonest id has.
  */
 const ID_NEEDS = { count: 10, share: 0.02, times: 5 };
+/** In a field with this few values, one that is no commoner among the matches may still be half of a pair. */
+const FEW_VALUES = 9;
 /** A range must have this much more evidence than a simpler trait of its field. */
 const MARGIN = 6;
 /** A field is looked at in this many places, to see whether it is a counter. */
@@ -55,7 +57,8 @@ export function traitsOf(column: Column, sides: Sides): { traits: Trait[]; tries
     if (matching[code]! < least) continue;
     const counts = { matching: matching[code]!, rest: rest[code]! };
     const found = evidence(counts, sides);
-    if (found > 0) traits.push({ ...counts, tests: [{ column, code }], evidence: found, describes: code === 0 });
+    if (found > 0 || values.length <= FEW_VALUES)
+      traits.push({ ...counts, tests: [{ column, code }], evidence: found, describes: code === 0 });
   }
 
   const numbers = field === 'level' || LABEL.test(field) ? undefined : numbersOf(column);

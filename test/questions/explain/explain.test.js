@@ -100,6 +100,23 @@ describe.concurrent('explain', () => {
     expect(rows).toEqual(['rows>=700 and region=eu']);
   });
 
+  test('finds pairs whose values say nothing alone', async ({ box, expect }) => {
+    const rows = await findings(box, 'status>=500', (_, at) => {
+      const [app, api] = [at % 2, (at >> 1) % 2];
+      return { app: `v${app}`, api: `v${api}`, status: app !== api && at % 5 === 0 ? 500 : 200 };
+    });
+    expect(rows.sort()).toEqual(['app=v0 and api=v1', 'app=v1 and api=v0']);
+  });
+
+  test('takes the status of a cache for a cause, and a level for the question again', async ({ box, expect }) => {
+    const rows = await findings(box, 'status=502', ({ chance }) => {
+      const cache_status = chance(0.08) ? 'MISS' : 'HIT';
+      const status = cache_status === 'MISS' && chance(0.5) ? 502 : chance(0.02) ? 500 : 200;
+      return { level: status >= 500 ? 'ERROR' : 'INFO', status, cache_status };
+    });
+    expect(rows).toEqual(['cache_status=MISS']);
+  });
+
   test('finds one word of a pattern, and one user among ids that fail together', async ({ box, expect }) => {
     const rows = await findings(box, 'status>=500', ({ below, chance, pick }, at) => {
       const [word, user] = [
