@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { Trouble } from '../base/errors.ts';
-import { parseCount, within } from '../base/units.ts';
+import { type Period, parseCount, parsePeriod, within } from '../base/units.ts';
+import type { Zone } from '../base/zone.ts';
 import { defineCommand, nonEmpty, repeated, toggle, value } from '../cli/declaration.ts';
 import { FILES } from '../cli/flags/common.ts';
 import { summaryFlags, summaryInput, summaryPart } from '../cli/flags/summary.ts';
@@ -9,14 +10,27 @@ import { recordView } from '../cli/terminal/record-view.ts';
 import type { Source } from '../delivery/contracts.ts';
 import { textSink } from '../delivery/standard-output.ts';
 import { namedFiles } from '../input/finding/named-files.ts';
-import { MAX_SHAPES } from '../questions/patterns/miner.ts';
-import { patternsStage } from '../questions/patterns/stage.ts';
+import { MAX_OUTCOMES, MAX_SHAPES } from '../questions/patterns/miner.ts';
+import { OUTCOME_FIELDS } from '../questions/patterns/outcome.ts';
+import { type PatternsOptions, patternsStage } from '../questions/patterns/stage.ts';
 import { TagStage } from '../questions/patterns/tag-stage.ts';
+import { shifted } from '../questions/stats/comparison.ts';
+import type { TimeRange } from '../reading/time/instants.ts';
+import { parseTimeRange } from '../reading/time/typed-time.ts';
 import { Batch } from '../records/batch.ts';
 
 /** Reads all of a source, before the pipeline starts. */
 const readAll = (source: Source | undefined, take: (batch: Batch) => void, stop = new AbortController().signal) =>
   source?.run(async (batch) => take(batch), stop);
+
+/** The two times to compare. With no period, the earlier is all before the later. */
+function timesOf(range: TimeRange | undefined, period: Period | undefined, zone: Zone): PatternsOptions['times'] {
+  if (!range || !Number.isFinite(range.since))
+    throw new Trouble('comparing with an earlier time needs --since, as in: --since 10m --compare-earlier');
+  if (period === undefined) return { earlier: { since: Number.NEGATIVE_INFINITY, until: range.since }, later: range };
+  const until = Math.min(range.since, shifted(Math.min(range.until, Date.now()), period, -1, zone));
+  return { earlier: { since: shifted(range.since, period, -1, zone), until }, later: range };
+}
 
 export default defineCommand({
   name: 'patterns',
@@ -28,14 +42,20 @@ pattern_id. A pattern is the first line of a message, without its time, level, t
 varies. Numbers, ids, addresses, paths and dates always vary. Another word does once enough different ones have been
 seen at its place, with all else alike. Text that starts with few times and no stack trace is taken line by line.
 
-With --baseline, rows also have change (new, surged, steady or fell, in that order), baseline (the count there) and
-ratio. The ratio allows for the sizes of the two logs. A surge is a ratio of 2 or more that chance does not explain.
---where applies to the baseline too; --since and --until do not.
+There are three ways to ask what has changed. --baseline compares with another log, to which --where applies, but not
+--since and --until. --compare-earlier sets the time from --since on beside all that came before it in the same input.
+--compare sets it beside the same time a period earlier, such as 1d.
+
+Rows then also have change (new, surged, steady or fell, in that order), baseline (the count there) and ratio. The ratio
+allows for the sizes of the two. A surge is a ratio of 2 or more that chance does not explain. A pattern has a row for
+each status, exception and root_cause that its events have, so a new one under an old first line is new.
 
 With --tag, the records themselves are passed on, each with its pattern_id. The id follows from the pattern's text.`,
   args: [FILES],
   flags: {
     baseline: repeated('FILE', 'rank what is new or has surged since this log', nonEmpty),
+    compareEarlier: toggle('rank what is new or has surged from --since on, against all before it'),
+    compare: value('DURATION', 'the same, against the same time this much earlier, such as 1d', parsePeriod),
     tag: toggle('add pattern_id to each record instead'),
     field: value('FIELD', 'the text to mine (default: message or msg, or else the whole record)', nonEmpty),
     top: value('N', 'only the first N rows', within(parseCount, '1', '1000000000')),
@@ -47,6 +67,7 @@ With --tag, the records themselves are passed on, each with its pattern_id. The 
   examples: [
     ['What is in this log?', 'logkit patterns app.log'],
     ['What is new since an earlier log?', 'logkit patterns --baseline app.log --top 10 access.log'],
+    ['What is new since a time?', "logkit patterns --since '2026-01-01 00:00:03' --compare-earlier app.log"],
     [
       'Each kind of message, by the minute',
       'logkit patterns --tag app.json | logkit stats --by pattern_id --window 1m',
@@ -56,6 +77,7 @@ With --tag, the records themselves are passed on, each with its pattern_id. The 
     Limits: `
 The first 2,000 characters of a message count. At --max-patterns shapes (a long one counts once for each 256
 characters), they are merged into patterns; if those fill over half of the room, the rarest are counted as "(other)" and the exit status is 1.
+A pattern has rows for up to ${MAX_OUTCOMES} statuses and exceptions, and any others share its row that has none.
 
 --tag reads FILE arguments twice, so every record gets its final pattern. From standard input, up to 128 MiB of records
 wait for the end. If there are more, or the input is silent for 2s or keeps it waiting for 10s, records get the pattern
@@ -67,11 +89,18 @@ known so far, and a later one of the same kind may get a wider pattern.`,
     const args = await namedFiles(call.args, report);
     // Only an event's first line makes its pattern, so merging a bare list behind a line with a time would hide it.
     const flags = { ...call.flags, lists: true };
-    const input = await summaryInput(args, flags, report);
-    const options = { ...flags, ...input };
+    const ways = [flags.baseline.length > 0, flags.compareEarlier, flags.compare !== undefined].filter(Boolean).length;
+    if (ways > 1)
+      throw new Trouble('--baseline, --compare and --compare-earlier each name a baseline. Give one of them.');
+    const range = parseTimeRange(flags.since, flags.until, flags.tz);
+    const times =
+      flags.compareEarlier || flags.compare !== undefined ? timesOf(range, flags.compare, flags.tz) : undefined;
+    const both = times && { since: times.earlier.since, until: times.later.until };
+    const input = await summaryInput(args, { ...flags, range: both }, report);
+    const options = { ...flags, ...input, times };
     if (flags.tag) {
-      if (flags.baseline.length > 0 || flags.top || flags.output === 'csv' || flags.output === 'table')
-        throw new Trouble('--tag gives records, so it does not go with --baseline, --top, or --output csv or table');
+      if (ways > 0 || flags.top || flags.output === 'csv' || flags.output === 'table')
+        throw new Trouble('--tag gives records, so it does not go with a baseline, --top, or --output csv or table');
       const first = await summaryInput(args, flags, report);
       const stage = new TagStage(options, report, first.selector);
       const twice = args.every((path) => path !== '-' && statSync(path, { throwIfNoEntry: false })?.isFile());
@@ -82,8 +111,8 @@ known so far, and a later one of the same kind may get a wider pattern.`,
     if (flags.baseline.includes('-'))
       throw new Trouble('--baseline needs a file. For a command, use --baseline <(COMMAND).');
     const stage = patternsStage(options, report);
-    const compared = flags.baseline.length > 0 ? ['change', 'baseline', 'ratio'] : [];
-    if (compared.length > 0) {
+    const compared = ways > 0 ? ['change', 'baseline', 'ratio'] : [];
+    if (flags.baseline.length > 0) {
       const { source, selector } = await summaryInput(
         flags.baseline,
         { ...flags, since: undefined, until: undefined },
@@ -93,15 +122,22 @@ known so far, and a later one of the same kind may get a wider pattern.`,
       await readAll(source, (batch) => stage.compareWith(batch, selector));
     }
     return summaryPart(call, input, stage, {
-      columns: ['pattern', 'count', ...compared, 'first', 'last', 'example', 'pattern_id'],
+      columns: [
+        'pattern',
+        'count',
+        ...compared,
+        'first',
+        'last',
+        'example',
+        'pattern_id',
+        ...(ways > 0 ? OUTCOME_FIELDS : []),
+      ],
       arrange: (grid, width) => {
-        const times =
-          width >= 140 && grid.rows.some((row) => row[grid.columns.indexOf('first')]) ? ['first', 'last'] : [];
-        return picked(
-          grid,
-          ['count', ...compared.filter((name) => name !== 'baseline'), ...times, 'pattern'],
-          flags.tz,
+        const wide = width >= 140;
+        const filled = ['change', 'ratio', 'first', ...(wide ? ['last'] : []), 'status', 'exception'].filter((name) =>
+          grid.rows.some((row) => row[grid.columns.indexOf(name)]),
         );
+        return picked(grid, ['count', ...filled, 'pattern'], flags.tz);
       },
       advice: 'On a terminal, the table is redrawn as it goes.',
     });

@@ -9,6 +9,8 @@ export const MAX_SHAPES = 20_000;
 const OTHER = '\x02';
 /** A new shape is tried against at most this many templates that start as it does. */
 const MAX_TRIED = 200;
+/** The messages of a shape are told apart by at most this many outcomes. */
+export const MAX_OUTCOMES = 100;
 
 /** What is known of the messages of one shape or pattern. */
 export interface Tally {
@@ -20,6 +22,8 @@ export interface Tally {
   example: string;
   /** Which message the example was. */
   order: number;
+  /** The part of the messages that had each outcome, such as an exception or a status. */
+  outcomes?: Map<string, Tally>;
 }
 
 /** A long shape takes the room of several. */
@@ -41,7 +45,17 @@ function absorb(tally: Tally, other: Tally): Tally {
   tally.first = Math.min(tally.first, other.first);
   tally.last = Math.max(tally.last, other.last);
   if (other.order < tally.order) Object.assign(tally, { example: other.example, order: other.order });
+  for (const [outcome, part] of other.outcomes ?? []) absorb(partOf(tally, outcome), part);
   return tally;
+}
+
+/** Outcomes past the limit are counted as the empty one, which stands for none. */
+function partOf(tally: Tally, outcome: string): Tally {
+  tally.outcomes ??= new Map();
+  const { outcomes } = tally;
+  const key = outcomes.size < MAX_OUTCOMES || outcomes.has(outcome) ? outcome : '';
+  if (!outcomes.has(key)) outcomes.set(detached(key), emptyTally());
+  return outcomes.get(key)!;
 }
 
 const textOf = (template: string) =>
@@ -64,18 +78,17 @@ export class Miner {
     private readonly maxShapes = MAX_SHAPES,
   ) {}
 
-  add(shape: string, message: string, time: number | undefined): void {
+  add(shape: string, message: string, time: number | undefined, outcome?: string): void {
     const tally = this.tallyOf(shape);
-    if (tally.count++ === 0)
-      Object.assign(tally, { example: detached(message.slice(0, LONGEST_SHAPE)), order: this.seen });
+    this.count(tally, message, time);
+    if (outcome !== undefined) this.count(this.part(tally, outcome), message, time);
     this.seen++;
-    if (time === undefined) return;
-    if (time < tally.first) tally.first = time;
-    if (time > tally.last) tally.last = time;
   }
 
-  addBaseline(shape: string): void {
-    this.tallyOf(shape).baseline++;
+  addBaseline(shape: string, outcome: string): void {
+    const tally = this.tallyOf(shape);
+    tally.baseline++;
+    this.part(tally, outcome).baseline++;
   }
 
   patterns(): Pattern[] {
@@ -101,6 +114,22 @@ export class Miner {
     return this.ids.get(shape) ?? this.ids.get(this.match(shape) ?? shape) ?? idOf(textOf(shape));
   }
 
+  private count(tally: Tally, message: string, time: number | undefined): void {
+    if (tally.count++ === 0)
+      Object.assign(tally, { example: detached(message.slice(0, LONGEST_SHAPE)), order: this.seen });
+    if (time === undefined) return;
+    if (time < tally.first) tally.first = time;
+    if (time > tally.last) tally.last = time;
+  }
+
+  /** Each outcome after a shape's first takes the room of a shape. */
+  private part(tally: Tally, outcome: string): Tally {
+    const before = tally.outcomes?.size ?? 1;
+    const part = partOf(tally, outcome);
+    this.used += tally.outcomes!.size - before;
+    return part;
+  }
+
   private grouped(): Map<string, string[]> {
     this.grouping ??= cluster(this.tallies.keys());
     return this.grouping;
@@ -114,7 +143,7 @@ export class Miner {
 
   private tallyOf(shape: string): Tally {
     let tally = this.tallies.get(shape) ?? this.tallies.get(this.match(shape) ?? shape);
-    if (tally) return tally;
+    if (tally && this.used < 2 * this.maxShapes) return tally;
     if (this.used >= this.maxShapes) {
       this.compact();
       return this.tallyOf(shape);
@@ -141,8 +170,9 @@ export class Miner {
     const size = ([, { count, baseline }]: [string, Tally]) => count + baseline;
     const all = this.merged().sort((a, b) => size(b) - size(a));
     let kept = 0;
-    for (this.used = 0; kept < all.length && this.used + roomFor(all[kept]![0]) <= this.maxShapes / 2; kept++)
-      this.used += roomFor(all[kept]![0]);
+    const room = ([template, { outcomes }]: [string, Tally]) => roomFor(template) + (outcomes?.size ?? 1) - 1;
+    for (this.used = 0; kept < all.length && this.used + room(all[kept]!) <= this.maxShapes / 2; kept++)
+      this.used += room(all[kept]!);
     const rare = all.splice(kept);
     this.tallies = new Map(all);
     if (rare.length > 0) {

@@ -1,4 +1,5 @@
 import type { Pattern } from './miner.ts';
+import { fieldsOfOutcome } from './outcome.ts';
 
 /** A surge is at least this many times the expected count, and this many standard deviations above it. */
 const SURGE = { ratio: 2, deviations: 3 };
@@ -19,10 +20,11 @@ export function byFrequency(patterns: Pattern[], most: number): string[] {
     .map((pattern) => rowOf(pattern));
 }
 
-/** The rows of what is new since the baseline, then of what has surged, then of the rest. */
+/** The rows of what is new since the baseline, then of what has surged, then of the rest. Each outcome has a row. */
 export function byChange(patterns: Pattern[], most: number): string[] {
   const scale = scaleOf(patterns);
   const judged = patterns
+    .flatMap((pattern) => [...pattern.outcomes!].map(([outcome, part]) => ({ ...pattern, ...part, outcome })))
     .filter(({ count }) => count > 0)
     .map((pattern) => {
       const { count, baseline } = pattern;
@@ -44,6 +46,7 @@ export function byChange(patterns: Pattern[], most: number): string[] {
         change,
         baseline: pattern.baseline,
         ratio: change === 'new' ? null : Number(ratio.toPrecision(3)),
+        ...fieldsOfOutcome(pattern.outcome),
       }),
     );
 }

@@ -1,11 +1,13 @@
 import type { Report } from '../../base/report.ts';
 import type { Selector } from '../../language/filter/selector.ts';
 import type { Event } from '../../reading/event.ts';
+import type { TimeRange } from '../../reading/time/instants.ts';
 import { Batch } from '../../records/batch.ts';
 import { type ChoiceOptions, ChosenEvents } from '../chosen-events.ts';
 import { type Summary, wholeInputHold } from '../summary.ts';
 import { shapeOf } from './mask.ts';
 import { Miner } from './miner.ts';
+import { outcomeOf } from './outcome.ts';
 import { byChange, byFrequency } from './ranking.ts';
 
 /** Every option may be left out. */
@@ -14,6 +16,8 @@ export interface PatternsOptions extends ChoiceOptions {
   field?: string | undefined;
   top?: number | undefined;
   maxPatterns?: number | undefined;
+  /** Makes the input's events of an earlier time the baseline for those of a later one. The selector must pass both. */
+  times?: { earlier: TimeRange; later: TimeRange } | undefined;
 }
 
 export interface PatternsStage extends Summary {
@@ -30,20 +34,24 @@ export function chosenFor({ field, ...reading }: PatternsOptions, report: Report
   return new ChosenEvents(reading, field === undefined ? [] : [field], report);
 }
 
+const isIn = ({ since, until }: TimeRange, time = Number.NaN) => time >= since && time < until;
+
 /** Gives a row for each template of the messages: `pattern`, `count`, `first`, `last`, `example`, `pattern_id`. It does no I/O. */
 export function patternsStage(options: PatternsOptions, report: Report): PatternsStage {
-  const { field, top = Number.POSITIVE_INFINITY } = options;
+  const { field, times, top = Number.POSITIVE_INFINITY } = options;
   const miner = new Miner(report, options.maxPatterns);
   const chosen = chosenFor(options, report);
   const { take, drop, holds } = wholeInputHold();
   let baseline: ChosenEvents | undefined;
-  const rows = (most: number) => Batch.of((baseline ? byChange : byFrequency)(miner.patterns(), Math.min(top, most)));
+  const compares = () => baseline !== undefined || times !== undefined;
+  const rows = (most: number) => Batch.of((compares() ? byChange : byFrequency)(miner.patterns(), Math.min(top, most)));
+  let earlier = 0;
   return {
     compareWith(batch, selector) {
       baseline ??= chosenFor({ ...options, selector }, report);
       baseline.visit(batch, (event) => {
         const message = messageOf(event, field);
-        if (message !== undefined) miner.addBaseline(shapeOf(message));
+        if (message !== undefined) miner.addBaseline(shapeOf(message), outcomeOf(event));
         return true;
       });
     },
@@ -51,8 +59,15 @@ export function patternsStage(options: PatternsOptions, report: Report): Pattern
       take();
       chosen.each(batch, (event) => {
         const message = messageOf(event, field);
-        if (message !== undefined) miner.add(shapeOf(message), message, event.time());
-        return message !== undefined;
+        if (message === undefined) return false;
+        const time = event.time();
+        if (!times || isIn(times.later, time))
+          miner.add(shapeOf(message), message, time, compares() ? outcomeOf(event) : undefined);
+        else if (isIn(times.earlier, time)) {
+          miner.addBaseline(shapeOf(message), outcomeOf(event));
+          earlier++;
+        } else return false;
+        return true;
       });
       return Batch.empty;
     },
@@ -61,6 +76,8 @@ export function patternsStage(options: PatternsOptions, report: Report): Pattern
     end() {
       drop();
       chosen.finish();
+      if (times && earlier === 0)
+        report.warn('the log has no event of the earlier time, so every pattern counts as new');
       return rows(top);
     },
   };

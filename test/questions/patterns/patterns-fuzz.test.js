@@ -29,8 +29,10 @@ test('any text is counted once and gets the id of a pattern', ({ expect }) => {
     const miner = new Miner(new Report('test', false, () => {}), run % 2 ? 20 : 1000);
     for (const message of messages) {
       expect(shapeOf(message).length).toBeLessThanOrEqual(2 * LONGEST_SHAPE);
-      miner.add(shapeOf(message), message, undefined);
+      miner.add(shapeOf(message), message, undefined, dice.chance(0.5) ? '' : String(dice.below(300)));
     }
+    for (const { count, outcomes } of miner.patterns())
+      expect([...outcomes.values()].reduce((sum, part) => sum + part.count, 0)).toBe(count);
     const counts = new Map(miner.patterns().map(({ id, count }) => [id, count]));
     expect([...counts.values()].reduce((sum, count) => sum + count, 0)).toBe(messages.length);
     if (run % 2 === 0) expect(messages.every((message) => counts.has(miner.idFor(shapeOf(message))))).toBe(true);

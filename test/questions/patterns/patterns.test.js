@@ -135,6 +135,42 @@ describe.concurrent('patterns', () => {
     expect(await box.sh('logkit patterns --baseline absent.log new.log')).toMatchObject({ status: 2, stdout: '' });
   });
 
+  test('sees a new exception or status under an old first line', async ({ box, expect }) => {
+    const failed = (name) => ['2026-01-01 10:00:00 ERROR request failed', `java.io.${name}: x`, '\tat a.b(C.java:1)'];
+    const asked = (status) => `192.0.2.1 - - [01/Jan/2026:10:00:00 +0000] "GET /pay HTTP/1.1" ${status} 10`;
+    box.write('old.log', [...failed('EOFException'), asked(200)]);
+    box.write('new.log', [...failed('EOFException'), ...failed('IOError'), asked(200), asked(502)]);
+    const { records } = await box.sh('logkit patterns --baseline old.log new.log');
+    expect(records.map(({ change, exception, status }) => [change, exception ?? status])).toEqual([
+      ['new', 'java.io.IOError'],
+      ['new', 502],
+      ['steady', 'java.io.EOFException'],
+      ['steady', 200],
+    ]);
+  });
+
+  test('takes its baseline from an earlier time in the same input', async ({ box, expect }) => {
+    const lines = ['01 09:00 backup', '01 10:30 served', '01 15:00 disk full', '02 10:10 served', '02 10:20 disk full'];
+    box.write(
+      'a.log',
+      lines.map((line) => `2026-01-${line.replace(/:\d\d/, '$&:00Z')}`),
+    );
+    const changes = async (script) => (await box.sh(script)).records.map((row) => [row.change, row.pattern, row.first]);
+    const hour = '--since 2026-01-02T10:00Z --until 2026-01-02T11:00Z';
+    expect(await changes(`logkit patterns ${hour} --compare 1d a.log`)).toEqual([
+      ['new', 'disk full', '2026-01-02T10:20:00.000Z'],
+      ['steady', 'served', '2026-01-02T10:10:00.000Z'],
+    ]);
+    expect((await changes(`logkit patterns ${hour} --compare-earlier < a.log`)).map(([change]) => change)).toEqual([
+      'steady',
+      'steady',
+    ]);
+    expect(await box.sh('logkit patterns --compare 1d a.log')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('needs --since'),
+    });
+  });
+
   test('counts the rarest together past its cap', async ({ box, expect }) => {
     const words = NAMES.flatMap((first) => NAMES.map((second) => first + second));
     const { status, records } = await box.sh('logkit patterns --max-patterns 10', words);
