@@ -39,8 +39,9 @@ export default defineCommand({
   description: `
 Gives a row for each kind of message, the most frequent first: pattern, count, first and last (its times), example and
 pattern_id. A pattern is the first line of a message, without its time, level, thread and logger, and with <*> for what
-varies. Numbers, ids, addresses, paths and dates always vary. Another word does once enough different ones have been
-seen at its place, with all else alike. Text that starts with few times and no stack trace is taken line by line.
+varies. Numbers, ids, addresses, paths and dates always vary. Messages that have the same plain words are one pattern,
+whatever they have in brackets, in quotes or as values. A plain word varies once enough different ones have been seen at
+its place, with all else alike, and then in other messages too. Text that starts with few times and no stack trace is taken line by line.
 
 There are three ways to ask what has changed. --baseline compares with another log, to which --where applies, but not
 --since and --until. --compare-earlier sets the time from --since on beside all that came before it in the same input.

@@ -1,128 +1,137 @@
-// Merges shapes that differ in words which masking cannot tell from fixed text, such as names, where evidence says so.
+// Merges shapes into patterns. What varies is decided from how many different texts are seen at a place, all else alike.
 
 import { hashOf } from '../stats/distinct.ts';
-import { VALUE, WORD } from './mask.ts';
+import { VALUE } from './mask.ts';
+import { ANY, type Blanks, covering, outlineOf, type Piece, templateOf } from './outline.ts';
 
-/** Stands for any word, at a place where many have been seen. */
-export const ANY = '\x01';
-
-const TOKEN = new RegExp(`${WORD}|[\\u3040-\\ud7af]+|[^]`, 'g');
-const IS_WORD = /^[\w$@\u00c0-\u1fff\u3040-\ud7af]|^..+/;
-/** Words that tend to tell events apart: `started`, `closing`, `DELETE`. */
-const TELLING =
-  /^[A-Za-z][a-z]+(?:ed|ing)$|^[A-Z_]{2,}$|^(?:ok|up|down|on|off|not?|start|stop|error|success|failure)$|[\u3040-\ud7af]/;
-/** Words that a name follows. */
-const NAMING = /^(?:user|username|account|host|client|customer|tenant|database|table|topic|queue)$/i;
-const MAX_ROUNDS = 8;
-
-/** How many different words must have been seen at a place, with all else alike, for it to be a variable. */
-const EVIDENCE = { named: 3, assigned: 4, prose: 5, leading: 8 };
-type Place = keyof typeof EVIDENCE;
-
-/** Words, values, spaces and signs. Joined, they are the shape again. */
-export const tokensOf = (shape: string): string[] => shape.match(TOKEN) ?? [];
-
-const isOpen = (token: string) => token === VALUE || token === ANY;
-export const isWord = (token: string): boolean => IS_WORD.test(token);
-const isSlot = (token: string) => isOpen(token) || isWord(token);
-
-function placeOf(tokens: readonly string[], at: number): Place {
-  if (at === 0) return 'leading';
-  const spaced = tokens[at - 1] === ' ';
-  const before = tokens[at - (spaced ? 2 : 1)] ?? '';
-  if (spaced && NAMING.test(before)) return 'named';
-  const enclosed = ['""', "''", '()', '[]', '<>', '{}'].includes(tokens[at - 1]! + tokens[at + 1]);
-  return before === '=' || enclosed ? 'assigned' : 'prose';
-}
+/** How many different words must be seen at a place for it to vary. The first word and a pair's name seldom do. */
+const EVIDENCE = { value: 3, prose: 4, name: 8, first: 8 };
+/** A value at the same place counts as so many words. */
+const VALUE_WEIGHT = 3;
+/** A verb, a constant in capitals or a whole Chinese phrase more often tells events apart, and so counts for less. */
+const TELLING = /^[A-Za-z][a-z]+(?:ed|ing)$|^[A-Z_]{2,}$|[\u3040-\ud7af]/;
+const TELLING_WEIGHT = 0.4;
+/** So many different endings after a phrase and its colon make the ending a value. */
+const ENDINGS = 5;
+const MAX_ROUNDS = 6;
 
 /** Shapes that have been found to be one. */
 interface Cluster {
-  tokens: string[];
+  template: string;
+  outline: Piece[];
   shapes: string[];
-  /** The sum of its tokens' hashes, so that the hash of all but one is a subtraction away. */
-  hash: number;
 }
 
-const tokenHash = (token: string, at: number) => hashOf(`${at} ${token === ANY ? VALUE : token}`) % 2 ** 42;
+const keyOf = (outline: readonly Piece[]) => outline.map(({ key }) => key).join(' ');
+const clusterOf = (template: string, shapes: string[]): Cluster => ({ template, outline: outlineOf(template), shapes });
+const shapesOf = (clusters: readonly Cluster[]) => clusters.flatMap(({ shapes }) => shapes);
 
 /** Gives each template with the shapes that it covers. The order of the shapes does not matter. */
 export function cluster(shapes: Iterable<string>): Map<string, string[]> {
-  const byLength = new Map<number, Cluster[]>();
-  for (const shape of shapes) {
-    const tokens = tokensOf(shape);
-    push(byLength, tokens.length, clusterOf(tokens, [shape]));
+  let clusters = mergeOutlines([...shapes].map((shape) => clusterOf(shape, [shape])));
+  /** The words that have been found at a place that varies, and those that stood around such a place. */
+  const seen = { values: new Set<string>(), fixed: new Set<string>() };
+  for (let round = 0, before = 0; round < MAX_ROUNDS && clusters.length !== before; round++) {
+    before = clusters.length;
+    clusters = mergeOutlines(
+      familiesOf(clusters, ({ outline }) => outline.length).flatMap((kin) => mergeWords(kin, seen)),
+    );
   }
-  const templates = new Map<string, string[]>();
-  for (let [length, clusters] of byLength) {
-    for (let round = 0, before = 0; round < MAX_ROUNDS && clusters.length > 1 && clusters.length !== before; round++) {
-      before = clusters.length;
-      for (let at = length - 1; at >= 0; at--) clusters = mergeAt(clusters, at);
-      clusters = mergeAssignments(clusters);
-    }
-    for (const { tokens, shapes: covered } of clusters) templates.set(tokens.join(''), covered);
+  clusters = mergeOutlines(clusters, { pairs: true }, EVIDENCE.value);
+  for (const word of seen.fixed) seen.values.delete(word);
+  if (seen.values.size > 0) clusters = mergeOutlines(clusters, { words: seen.values });
+  const templates = familiesOf(mergeEndings(clusters), ({ template }) => template);
+  return new Map(templates.map((kin) => [kin[0]!.template, shapesOf(kin)]));
+}
+
+/** An item with no key is a family of its own. */
+function familiesOf<Item>(items: readonly Item[], keyFor: (item: Item) => unknown): Item[][] {
+  const families = new Map<unknown, Item[]>();
+  for (const item of items) {
+    const key = keyFor(item) ?? item;
+    const family = families.get(key);
+    if (family) family.push(item);
+    else families.set(key, [item]);
   }
-  return templates;
+  return [...families.values()];
 }
 
-function clusterOf(tokens: string[], shapes: string[]): Cluster {
-  return { tokens, shapes, hash: tokens.reduce((sum, token, at) => sum + tokenHash(token, at), 0) };
-}
-
-function push<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item): void {
-  const list = lists.get(key);
-  if (list) list.push(item);
-  else lists.set(key, [item]);
-}
-
-function regroup<Key>(
-  clusters: Cluster[],
-  keyOf: (each: Cluster) => Key | undefined,
-  alike: (kin: Cluster[]) => boolean,
-) {
-  const families = new Map<Key | Cluster, Cluster[]>();
-  for (const each of clusters) push(families, keyOf(each) ?? each, each);
-  if (families.size === clusters.length) return clusters;
-  return [...families.values()].flatMap((kin) => (kin.length > 1 && alike(kin) ? [merged(kin)] : kin));
-}
-
-function merged(kin: Cluster[]): Cluster {
-  const tokens = kin[0]!.tokens.map((token, at) => (kin.every((each) => each.tokens[at] === token) ? token : ANY));
-  return clusterOf(
-    tokens,
-    kin.flatMap(({ shapes }) => shapes),
-  );
-}
-
-/** Merges the clusters that differ only at one place. */
-function mergeAt(clusters: Cluster[], at: number): Cluster[] {
-  const others = ({ tokens, hash }: Cluster) => (isSlot(tokens[at]!) ? hash - tokenHash(tokens[at]!, at) : undefined);
-  return regroup(clusters, others, (kin) => {
-    const { tokens } = kin[0]!;
-    const words = kin.map((each) => each.tokens[at]!);
-    if (words.includes(ANY) || words.every(isOpen)) return true;
-    const place = placeOf(tokens, at);
-    const context = tokens.filter((token, index) => index !== at && isWord(token)).length;
-    if (context === 0) return false;
-    // A masked value at the same place is itself good evidence, and few words around it call for more.
-    const weight = (word: string) => (word === VALUE ? 3 : TELLING.test(word) ? 0.4 : 1);
-    const needed = EVIDENCE[place] * (context === 1 && (place === 'prose' || place === 'leading') ? 2 : 1);
-    return words.reduce((sum, word) => sum + weight(word), 0) >= needed;
+/** Merges the clusters that have one outline, where there are at `least` so many. */
+function mergeOutlines(clusters: readonly Cluster[], blanks?: Blanks, least = 2): Cluster[] {
+  const outlined = clusters.map((each) => ({
+    each,
+    outline: blanks ? outlineOf(each.template, blanks) : each.outline,
+  }));
+  const hasWords = (outline: Piece[]) => !blanks || outline.some(({ role }) => role);
+  return familiesOf(outlined, ({ outline }) => (hasWords(outline) ? keyOf(outline) : undefined)).flatMap((kin) => {
+    const members = kin.map(({ each }) => each);
+    if (kin.length < least) return members;
+    return clusterOf(templateOf(covering(kin.map(({ outline }) => outline))), shapesOf(members));
   });
 }
 
-/** Merges the clusters that differ only in assigned values, which often vary together. */
-function mergeAssignments(clusters: Cluster[]): Cluster[] {
-  const varies = (tokens: string[], at: number) =>
-    isSlot(tokens[at]!) && ['assigned', 'named'].includes(placeOf(tokens, at));
-  const frame = ({ tokens }: Cluster) =>
-    tokens.map((token, at) => (isOpen(token) || varies(tokens, at) ? VALUE : token)).join('');
-  return regroup(clusters, frame, (kin) => {
-    const differing = kin[0]!.tokens
-      .map((_, at) => new Set(kin.map(({ tokens }) => tokens[at]!)))
-      .filter(({ size }) => size > 1);
-    const named = kin.length >= EVIDENCE.assigned && differing.length > 1;
-    return differing.every(
-      (words) => [...words].some(isOpen) || (named && ![...words].every((word) => TELLING.test(word))),
-    );
+const pieceHash = ({ key }: Piece, at: number) => hashOf(`${at} ${key}`) % 2 ** 42;
+
+/** Merges clusters of one length that differ at one place only, where enough different words stand there. */
+function mergeWords(clusters: Cluster[], seen: { values: Set<string>; fixed: Set<string> }): Cluster[] {
+  if (clusters.length === 1) return clusters;
+  // With the sum of its pieces' hashes, the hash of all pieces but one is a subtraction away.
+  const hashed = (outline: Piece[], shapes: string[], whole?: Cluster) => {
+    return { outline, shapes, whole, hash: outline.reduce((sum, piece, at) => sum + pieceHash(piece, at), 0) };
+  };
+  let left = clusters.map((each) => hashed(each.outline, each.shapes, each));
+  for (let at = clusters[0]!.outline.length - 1; at >= 0 && left.length > 1; at--) {
+    const families = familiesOf(left, ({ outline, hash }) => {
+      const piece = outline[at]!;
+      return piece.role || piece.key === VALUE ? hash - pieceHash(piece, at) : undefined;
+    });
+    if (families.length === left.length) continue;
+    left = families.flatMap((kin) => {
+      const outlines = kin.map(({ outline }) => outline);
+      if (kin.length === 1 || !varies(outlines, at)) return kin;
+      for (const outline of outlines) if (outline[at]!.role) seen.values.add(outline[at]!.key);
+      return hashed(
+        covering(outlines),
+        kin.flatMap(({ shapes }) => shapes),
+      );
+    });
+  }
+  return left.map(({ outline, shapes, whole }) => {
+    if (whole) return whole;
+    for (const { key, role } of outline) if (role) seen.fixed.add(key);
+    return clusterOf(templateOf(outline), shapes);
+  });
+}
+
+/** Whether the different words that some outlines have at a place show that it varies. */
+function varies(outlines: readonly Piece[][], at: number): boolean {
+  const pieces = outlines.map((outline) => outline[at]!);
+  const around = outlines[0]!.filter(({ role }, place) => role && place !== at).length;
+  if (around === 0) return false;
+  const roles = new Set(pieces.map(({ role }) => role));
+  const place = at === 0 ? 'first' : roles.has('name') ? 'name' : roles.has('prose') ? 'prose' : 'value';
+  const weight = ({ key, text }: Piece) => {
+    if (key === VALUE) return text.includes(ANY) && place !== 'first' ? EVIDENCE.prose : VALUE_WEIGHT;
+    return place !== 'value' && TELLING.test(key) ? TELLING_WEIGHT : 1;
+  };
+  // With few words around it, more evidence is needed.
+  const needed = EVIDENCE[place] * (around === 1 && place !== 'value' ? 2.5 : 1);
+  return pieces.reduce((sum, piece) => sum + weight(piece), 0) >= needed;
+}
+
+/** Merges the clusters that open with one phrase and a colon, and then go on in many different ways. */
+function mergeEndings(clusters: readonly Cluster[]): Cluster[] {
+  const openingOf = ({ outline }: Cluster) => {
+    const isSmall = (at: number) =>
+      outline[at]?.role && /^\p{Ll}+$/u.test(outline[at]!.key) && outline[at]!.text[0] === ' ';
+    const phrase = outline.findIndex((_, at) => at > 0 && isSmall(at) && isSmall(at + 1));
+    const colon = outline.findIndex(({ key }, at) => at > phrase && key === ':' && outline[at + 1]?.text[0] === ' ');
+    return phrase < 0 || colon < 0 ? undefined : outline.slice(0, colon + 1);
+  };
+  const opened = clusters.map((each) => ({ each, opening: openingOf(each) }));
+  return familiesOf(opened, ({ opening }) => opening && keyOf(opening)).flatMap((kin) => {
+    const members = kin.map(({ each }) => each);
+    if (kin.length < ENDINGS) return members;
+    return clusterOf(`${templateOf(covering(kin.map(({ opening }) => opening!)))} ${ANY}`, shapesOf(members));
   });
 }

@@ -22,21 +22,17 @@ const PIECE = new RegExp(
 const EVIDENT = new RegExp(
   [
     '\\d',
-    '^(?:true|false|null|nil|True|False|None|TRUE|FALSE|NULL|/|\\*+)$',
+    '^(?:true|false|null|nil|True|False|None|TRUE|FALSE|NULL|/)$',
     '^(?:[a-f]{8,}|[A-F]{8,})$',
     // An address, a relative path, and a host or package.
     '\\w@\\w+\\.\\w',
     '\\w[/\\\\][\\w-]*[/\\\\.]\\w',
     '^[a-z-]+(?:\\.[a-z_-]+){2,}$',
-    '\\.(?:com|net|org|edu|gov|io|local|internal)$',
   ].join('|'),
 );
 const UNIT = `(?:[kKMGT]i?B|B|[nuµm]s|secs?|${ZONE_NAME})`;
 const DATED = new RegExp(`\\b(?:${MONTH_OR_DAY},? ){1,2}\\0`, 'g');
-const WITH_UNIT = new RegExp(`<\\0(?![>:, ]*[>\\0])(?: ${UNIT}\\b)?|\\0 ${UNIT}\\b(?![=:])`, 'g');
-const EMPTY = /(?<=\w=)(?= [\w.-]{1,40}=|[,;]|$)|(?<=[ =]\()(?=\))|(?<=[ =:]\[)(?=\])|(?<=[ =]")(?="(?!\w))/g;
-/** `1536 bytes (1.5 KB)`, which a log says only of the larger ones. */
-const RESTATED = /(\0 (?:bytes|seconds|milliseconds)) \(\0\)/g;
+const WITH_UNIT = new RegExp(`\\0 ${UNIT}\\b(?![=:])`, 'g');
 /** A list of values, a time, an address with its port, or a value with another in brackets. */
 const RUN = /\0(?:[ :,;|.]{0,3}\0| ?\(\0\)| ?\[\0\])+/g;
 
@@ -56,8 +52,6 @@ export function shapeOf(message: string): string {
     .replace(PIECE, masked)
     .replace(DATED, VALUE)
     .replace(WITH_UNIT, VALUE)
-    .replace(EMPTY, VALUE)
-    .replace(RESTATED, '$1')
     .replace(RUN, VALUE)
     .replace(RUN, VALUE)
     .trim();

@@ -1,8 +1,9 @@
 import type { Report } from '../../base/report.ts';
 import { detached } from '../../base/text.ts';
 import { hashOf } from '../stats/distinct.ts';
-import { ANY, cluster, isWord, tokensOf } from './cluster.ts';
+import { cluster } from './cluster.ts';
 import { LONGEST_SHAPE, VALUE } from './mask.ts';
+import { ANY, isWord, tokensOf } from './outline.ts';
 
 export const MAX_SHAPES = 20_000;
 /** The shape of all that was too rare to keep. No message has it. */

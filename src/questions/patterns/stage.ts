@@ -30,6 +30,12 @@ export function messageOf(event: Event, field: string | undefined): string | und
   return event.message() ?? event.logged() ?? event.record.toString();
 }
 
+/** A request's line counts up to its status. The referrer and agent after that would make a pattern of each browser. */
+export function shapeIn(event: Event, message: string): string {
+  const end = message.includes('" "') && event.text('agent') ? message.indexOf(`" ${event.text('status')} `) : -1;
+  return shapeOf(end < 0 ? message : message.slice(0, end + 1));
+}
+
 export function chosenFor({ field, ...reading }: PatternsOptions, report: Report): ChosenEvents {
   return new ChosenEvents(reading, field === undefined ? [] : [field], report);
 }
@@ -51,7 +57,7 @@ export function patternsStage(options: PatternsOptions, report: Report): Pattern
       baseline ??= chosenFor({ ...options, selector }, report);
       baseline.visit(batch, (event) => {
         const message = messageOf(event, field);
-        if (message !== undefined) miner.addBaseline(shapeOf(message), outcomeOf(event));
+        if (message !== undefined) miner.addBaseline(shapeIn(event, message), outcomeOf(event));
         return true;
       });
     },
@@ -62,9 +68,9 @@ export function patternsStage(options: PatternsOptions, report: Report): Pattern
         if (message === undefined) return false;
         const time = event.time();
         if (!times || isIn(times.later, time))
-          miner.add(shapeOf(message), message, time, compares() ? outcomeOf(event) : undefined);
+          miner.add(shapeIn(event, message), message, time, compares() ? outcomeOf(event) : undefined);
         else if (isIn(times.earlier, time)) {
-          miner.addBaseline(shapeOf(message), outcomeOf(event));
+          miner.addBaseline(shapeIn(event, message), outcomeOf(event));
           earlier++;
         } else return false;
         return true;

@@ -7,9 +7,8 @@ import { Draft } from '../../records/draft.ts';
 import { LogRecord } from '../../records/record.ts';
 import { BatchWriter } from '../../records/writer.ts';
 import type { ChosenEvents } from '../chosen-events.ts';
-import { shapeOf } from './mask.ts';
 import { Miner } from './miner.ts';
-import { chosenFor, messageOf, type PatternsOptions } from './stage.ts';
+import { chosenFor, messageOf, type PatternsOptions, shapeIn } from './stage.ts';
 
 const KEY = 'pattern_id';
 const MAX_WAITING = 128 * MiB;
@@ -54,7 +53,7 @@ export class TagStage implements Stage {
     this.rehearsed = true;
     this.rehearsal.visit(batch, (event) => {
       const message = messageOf(event, this.options.field);
-      if (message !== undefined) this.miner.add(shapeOf(message), '', undefined);
+      if (message !== undefined) this.miner.add(shapeIn(event, message), '', undefined);
       return true;
     });
   }
@@ -63,7 +62,7 @@ export class TagStage implements Stage {
     const shapes: Waiting['shapes'] = new Map();
     const taken = this.chosen.visit(batch, (event) => {
       const message = messageOf(event, this.options.field);
-      shapes.set(event.number, message === undefined ? undefined : this.note(shapeOf(message)));
+      shapes.set(event.number, message === undefined ? undefined : this.note(shapeIn(event, message)));
       return true;
     });
     this.report.count('dropped', batch.count - taken);

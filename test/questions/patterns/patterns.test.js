@@ -45,12 +45,12 @@ test('leaves a message that has no header, and the numbers that open one', ({ ex
 
 test.for([
   [
-    'from <*> at <*>',
+    'from <*> (<*>) at <*>',
     'from 192.0.2.1 () at Fri Jan 2 07:07:00 2026',
     'from 192.0.2.9 (a.example.org) at Sat Feb 7 1:00:00 2026',
   ],
   ['delete <*>', 'delete blk_-12', 'delete blk_1 blk_2, blk_3'],
-  ['<*> sent <*> bytes in <*>', 'a.io:80 sent 0 bytes in <1 sec', 'b.cn:443 sent 1190 bytes (1.16 KB) in 00:02'],
+  ['<*> sent <*> bytes (<*>) in <*>', 'a.io:80 sent 0 bytes in <1 sec', 'b.cn:443 sent 1190 bytes (1.16 KB) in 00:02'],
   ['read <*> as <*>', 'read /var/log/app as ff:aa:bc:de:ee:ff', 'read C:\\logs\\app as deadbeefcafe'],
   ['mail <*> ok=<*>', 'mail ana@example.org ok=true', 'mail https://example.org/a?b=c ok=false'],
   ['用户<*>登录成功', '用户12登录成功', '用户ab7登录成功'],
@@ -67,6 +67,46 @@ test('merges words only on good evidence', ({ expect }) => {
   expect(patternsOf(states.map((state) => `the machine ${state} at 5`))).toHaveLength(6);
   expect(patternsOf(NAMES)).toHaveLength(NAMES.length);
   expect(patternsOf(NAMES.map((name) => `paid from=${name} to=x${name}`))).toEqual(['paid from=<*> to=<*>']);
+});
+
+test.for([
+  ['opened store <*> with <*>', 'opened store orders_v with [a, b]', 'opened store CartStore with 7'],
+  [
+    'sent request Fetch(<*>) to node <*>',
+    'sent request Fetch(topics=[a, b], wait=5) to node 1',
+    'sent request Fetch() to node 2',
+  ],
+  ["can't find table '<*>' here", "can't find table 'open orders' here", "can't find table 'stock' here"],
+  ['got link <*> (<*>), fine', 'got link /a (from /b) (needs >=3, !=4), fine', 'got link /c, fine'],
+  ['job has ended, state: <*>', 'job has ended, state: good', 'job has ended, state: lost'],
+  [
+    'could not pay: <*>',
+    ...['no funds', 'card has expired', 'bank is away', 'too late', 'limit 5 passed'].map(
+      (why) => `could not pay: ${why}`,
+    ),
+  ],
+])('knows a sentence by its plain words: %s', ([pattern, ...messages], { expect }) => {
+  expect(patternsOf(messages)).toEqual([pattern]);
+});
+
+test('keeps apart what has too few plain words to be known by', ({ expect }) => {
+  expect(
+    patternsOf(['"Pod added" pod="a"', '"Pod removed" pod="a"', '{"event":"in"}', '{"event":"out"}']),
+  ).toHaveLength(4);
+});
+
+test('takes a word that varies in one pattern for a value in another', ({ expect }) => {
+  const rare = ['mail for ana was lost', 'mail for bo was lost'];
+  expect(patternsOf(rare)).toHaveLength(2);
+  expect(patternsOf([...rare, ...NAMES.map((name) => `welcome back dear ${name}`)])).toEqual([
+    'welcome back dear <*>',
+    'mail for <*> was lost',
+  ]);
+});
+
+test('makes no pattern of each browser', ({ expect }) => {
+  const asked = (agent) => `192.0.2.1 - - [01/Jan/2026:10:00:00 +0000] "GET /a HTTP/1.1" 200 5 "-" "${agent}"`;
+  expect(patternsOf([asked('curl'), asked('Some Browser (Linux)')])).toHaveLength(1);
 });
 
 test('finds the same patterns in any order, and when there is little room', ({ expect }) => {
