@@ -10,9 +10,19 @@ patterns:
   - >-
     (?:< ?)?%{STAMP:time}(?: ?\[%{PID:pid}(?:-\d{1,10})?\]:?)?(?: \[\d{1,10}-\d{1,10}\])?(?: (?<user>[^\s@=]{0,100})@(?<database>\S{0,100}))?(?:[
     :>-](?<$pairs>[^\n]{0,300}?))??(?<![A-Z])%{SAID}
+  # The time may come after something else, or be an epoch.
+  - match: '(?:\[%{PID:pid}\]:? |[^\n]{1,100}?(?<!\d))%{STAMP:time}(?<$pairs>[^\n]{0,300}?)(?<![A-Z])%{SAID}'
+    order: 85
+  - '(?<time>\d{10}\.\d{3})(?: \[%{PID:pid}\])?(?<$pairs>[^\n]{0,300}?)(?<![A-Z])%{SAID}'
+  # Under syslog, and with no time at all.
+  - match: '(?:\[\d{1,10}(?:-\d{1,10})?\]:? (?<$pairs>(?:(?!\d:\d\d:\d)[^\n]){0,300}?)(?<![A-Z]))?%{SAID}(?! )'
+    order: 45
 absent: "[unknown]"
 fields:
   database: [database, db]
+  $address: { from: $pairs, find: '(?:^|[ :@])((?:\d{1,3}\.){3}\d{1,3}(?![\w.])|[\da-f:]{3,39}(?=\(\d{1,5}\)))' }
+  $connected: { find: ':  (?:\w{5}: )?connection received: host=(\S+)' }
+  client: [client, $address, $connected]
   statement: { find: ' {2}(?:statement|(?:execute|parse|bind) [^:\n]{1,100}): ([^]*)' }
   duration_ms: duration
 samples:
@@ -24,3 +34,13 @@ samples:
     gives: { level: FATAL, pid: 7, user: bob, database: shop, client: 192.0.2.7, message: gone }
   - text: "2026-01-01 10:00:00 UTC:192.0.2.7(5123):bob@shop:[7]:WARNING:  late"
     gives: { time: 2026-01-01T10:00:00.000Z, level: WARN, client: 192.0.2.7, database: shop }
+  - text: "2026-01-01 10:00:00.120 UTC bob shop 192.0.2.7(5123) 7 42P01 ERROR:  no such table"
+    gives: { level: ERROR, client: 192.0.2.7, message: no such table }
+  - text: "[7] 2026-01-01 10:00:00.120 UTC LOG:  connection received: host=192.0.2.7 port=5123"
+    gives: { time: 2026-01-01T10:00:00.120Z, level: LOG, pid: 7, client: 192.0.2.7 }
+  - text: "1767261600.120 7 LOG:  ready"
+    gives: { time: 2026-01-01T10:00:00.120Z, level: LOG, message: ready }
+  - text: "LOG:  database system was shut down at 2025-12-31 10:00:00 UTC"
+    gives: { level: LOG }
+  - text: "Mar  1 10:00:00 db postgres[7]: [3-1] user=bob,db=shop LOG:  ready"
+    gives: { level: LOG, database: shop, message: ready }

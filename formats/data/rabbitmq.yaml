@@ -1,6 +1,6 @@
 about: RabbitMQ's log
 patterns:
-  - '%{ISO_TIME:time} \[(?<level>[a-z]{4,9})\] <(?<thread>\d{1,10}\.\d{1,10}\.\d{1,10})>(?: |$)'
+  - '%{ISO_TIME:time} \[(?<level>[a-z]{4,9})\] <(?<thread>\d{1,10}\.\d{1,10}\.\d{1,10})>(?:@(?<source>\S{1,200}))?(?: |$)'
   - '=%{LEVEL:level} REPORT==== (?<$day>\d\d?-\w{3}-\d{4})::%{CLOCK:$clock} ===\n?'
 fields:
   $reported: { join: "{$day} {$clock}" }

@@ -4,7 +4,7 @@ parts:
   SPANS: '\w{1,100}\{[^\n]{0,1000}?\}(?::\w{1,100}(?:\{[^{}\n]{0,1000}\})?){0,10}'
 patterns:
   - >-
-    (?<time>\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z) {1,2}%{LEVEL:level} (?:(?<thread>ThreadId\(\d{1,10}\))
+    (?<time>\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{6}Z) {1,2}%{LEVEL:level} (?:(?<thread>(?: {0,30}[\w-]{1,60} )?ThreadId\(\d{1,10}\))
     )?(?:(?<spans>%{SPANS:$pairs}): )?%{TARGET_NAME:logger}: (?:(?<source>\S{1,300}\.rs:\d{1,6}): )?
   - '\[%{ISO_TIME:time} %{LEVEL:level} {1,2}%{TARGET_NAME:logger}\] '
 order: 25

@@ -1,11 +1,15 @@
 about: the Common Event Format of security devices
 parts:
+  WHEN: '\d{13}|\w{3} \d\d?(?: \d{4})? %{CLOCK}(?: [A-Z]{3}\S{0,6}(?= |$))?|%{ISO_TIME}'
   CELL: '[^|\\\n]*(?:\\.[^|\\\n]*)*'
 patterns: 'CEF: ?\d\|%{CELL:vendor}\|%{CELL:product}\|%{CELL:version}\|%{CELL:signature}\|%{CELL:name}\|%{CELL:importance}\|'
 rest: long-pairs
 event: one-line
 fields:
-  time: { find: '[ |]rt=(\d{13}|\w{3} \d\d?(?: \d{4})? %{CLOCK}(?: [A-Z]{3}\S{0,6}(?= |$))?|%{ISO_TIME})' }
+  $received: { find: '[ |]rt=(%{WHEN})' }
+  $began: { find: '[ |](?:start|end)=(%{WHEN})' }
+  time: [$received, $began]
+  method: { find: '[ |]requestMethod=(\S+)' }
   client: { find: '[ |]src=(\S+)' }
   server: { find: '[ |]dst=(\S+)' }
   user: { find: '[ |]suser=(.{1,200}?)(?= \w+=|$)' }

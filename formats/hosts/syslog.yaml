@@ -13,7 +13,12 @@ patterns:
   - '%{PRIORITY}?%{STAMP:time} (?!%{LEVEL}\b)(?:%{HOST} |(?=[^\s[]{1,100}\[\d{1,10}\]: ))%{TAG}'
   - '%{PRIORITY}%{STAMP:time} (?!%{LEVEL}\b)(?:%{TAG}|%{HOST} )'
   # With neither a priority nor a tag, only these messages show that the word after the time is a host.
-  - "%{OLD_TIME:time} %{HOST} (?=last message repeated |-- MARK --|CEF:)"
+  - "%{OLD_TIME:time} %{HOST} (?=last message repeated |-- MARK --)"
+  - match: '%{PRIORITY}?(?<time>%{STAMP}|\w{3} [ \d]\d \d{4} %{CLOCK}(?: [A-Z]{3})?) (?:%{HOST} )?(?=CEF: ?\d\|)'
+    order: 55
+  # journalctl can give an epoch, or the seconds since the start.
+  - >-
+    (?:(?<time>\d{10}\.\d{6})|\[ {0,8}(?<uptime>\d{1,10}\.\d{6})\]) %{HOST} (?=kernel: |[^\s[]{1,100}\[\d{1,10}\]: )%{TAG}
   - match: '%{PRIORITY}(?:(?<program>[A-Za-z][\w./-]{0,99})\[%{PID:pid}\]: )?'
     order: 80
 order: 60
@@ -29,3 +34,7 @@ samples:
     gives: { facility: auth, program: su, host: "" }
   - text: <189>date=2026-03-02 time=10:00:08 srcip=192.0.2.1
     gives: { time: 2026-03-02T10:00:08.000Z, level: NOTICE, date: 2026-03-02 }
+  - text: Mar  1 2026 10:00:00 fw CEF:0|Shop|Gate|1.0|100|stopped|3|src=192.0.2.7
+    gives: { time: 2026-03-01T10:00:00.000Z, host: fw, client: 192.0.2.7 }
+  - text: "1772359200.120000 web systemd[1]: Started"
+    gives: { time: 2026-03-01T10:00:00.120000Z, host: web, program: systemd, message: Started }

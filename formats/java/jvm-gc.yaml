@@ -1,10 +1,11 @@
 about: the JVM's GC log, and the rest of its `-Xlog`
 parts:
-  UPTIME: '\[(?<uptime>\d{1,12}[.,]\d{3}s|\d{1,20}[mn]s) {0,8}\]'
+  # -Xlog writes those that it is asked for, in this order.
+  WHEN: '\[(?:%{ISO_TIME:time}|(?<time>\d{13})ms|(?<uptime>\d{1,12}[.,]\d{3}s|\d{1,20}[mn]s)) {0,8}\]'
+  WHO: '(?:\[(?<host>[A-Za-z][\w.-]{0,100})\](?=\[\d|\[%{SMALL_LEVEL} {0,4}\]))?(?:\[%{PID:pid}\])?(?:\[\d{1,10} {0,4}\])?'
+  TAGS: '\[(?<tags>[a-z][a-z\d,]{0,100}) {0,40}\]'
 patterns:
-  - >-
-    (?:\[%{ISO_TIME:time}\]%{UPTIME}?|%{UPTIME})(?:\[%{PID:pid}\])?(?:\[\d{1,10} {0,4}\])?(?:\[%{SMALL_LEVEL:level}
-    {0,4}\])?\[(?<tags>[a-z][a-z\d,]{0,100}) {0,40}\] ?
+  - '%{WHEN}%{WHEN}?%{WHEN}?%{WHEN}?%{WHO}(?:\[%{SMALL_LEVEL:level} {0,4}\]%{TAGS}?|%{TAGS}|(?= GC\()) ?'
   # Java 8.
   - '(?:%{ISO_TIME:time}: )?(?<uptime>\d{1,12}[.,]\d{3}): (?=\[(?:Full GC|GC|CMS)|Total time for which)'
 order: 55
@@ -27,3 +28,5 @@ samples:
       duration_ms: 2.512
   - text: "2026-03-01T10:00:00.120+0000: 1.204: [Full GC (Ergonomics)  9000K->800K(25600K), 0.25 secs]"
     gives: { pause: Full GC, duration_ms: 250 }
+  - text: "[1772359200120ms][web1][info] Using G1"
+    gives: { time: 2026-03-01T10:00:00.120Z, level: INFO, host: web1, message: Using G1 }

@@ -1,6 +1,6 @@
 about: the logs of Envoy and Istio
 parts:
-  ASKED: '\[%{ISO_TIME:time}\] "(?:- - -|%{PROXY_REQUEST})" (?<status>\d{1,3}) (?<flags>\S{1,100})'
+  ASKED: '(?:ACCESS )?\[%{ISO_TIME:time}\] "(?:- - -|%{PROXY_REQUEST})" (?<status>\d{1,3}) (?<flags>\S{1,100})'
   ANSWERED: >-
     (?<request_bytes>\d+) (?<bytes>\d+) (?<duration>\d+|-) (?<upstream_ms>\d+|-) "%{IN_QUOTES:forwarded}" "%{IN_QUOTES:agent}"
     "%{IN_QUOTES:request_id}" "%{IN_QUOTES:vhost}" "%{IN_QUOTES:upstream}"

@@ -5,9 +5,15 @@ parts:
   MS: -?\d{1,12}
   ENDING: (?<termination>[\w-]{2,4}) \d+/\d+/\d+/\d+/\+?(?<retries>\d+) \d+/\d+
 patterns:
+  # Its own time has the year and the milliseconds, which syslog's lacks.
+  - match: >-
+      (?:<(?<$priority>\d{1,3})>)?[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d (?:(?<host>\S{1,255}) )?(?<program>haproxy)\[%{PID:pid}\]:
+      (?=\S{1,60} \[%{ACCESS_TIME:time}\] )
+    rest: message
+  - match: 'Connect from %{PEER} to \S{1,60} \((?<frontend>[^\s/]{1,200})/(?<protocol>[A-Z]{3,4})\)'
   - >-
     %{SERVED} %{MS:request_ms}/%{MS:queue_ms}/%{MS:connect_ms}/%{MS:response_ms}/\+?%{MS:duration} (?<status>-?\d{1,3})
-    \+?(?<bytes>\d+) \S{1,200} \S{1,200} %{ENDING}(?: \{(?<captured>[^}\n]{0,4000})\})?(?: \{[^}\n]{0,4000}\})?(?:
+    \+?(?<bytes>\d+) \S{1,200} \S{1,200} %{ENDING}(?: \{(?<captured>[^}\n]{0,4000})\})?(?: \{[^}\n]{0,4000}\})?(?: [\d/-]{9,60} \S{1,400})?(?:
     "%{PROXY_REQUEST}(?:"|$))?
   - '%{SERVED} %{MS:queue_ms}/%{MS:connect_ms}/\+?%{MS:duration} \+?(?<bytes>\d+) %{ENDING}'
   - match: '%{ACCEPTED}(?<frontend>[^\s/]{1,200})/(?<listener>\S{1,200}): '
@@ -36,3 +42,7 @@ samples:
     gives: { time: 2026-03-01T10:00:00.120Z, duration_ms: 5007, retries: 3, upstream: "", status: "" }
   - text: "[WARNING]  (7) : Server api/app2 is DOWN"
     gives: { level: WARN, pid: 7, message: Server api/app2 is DOWN }
+  - text: 'Jul 30 09:03:53 lb1 haproxy[912]: 192.0.2.7:51234 [30/Jul/2018:09:03:52.726] web~ api/a 0/0/1/0/2 304 168 - - ---- 6/6/0/0/0 0/0 0/0/0/0/0 shop/TLSv1.3/AES "GET /a HTTP/1.1"'
+    gives: { time: 2018-07-30T09:03:52.726Z, program: haproxy, status: 304, path: /a }
+  - text: Connect from 192.0.2.7:40780 to 10.1.0.5:80 (web/HTTP)
+    gives: { client: 192.0.2.7, frontend: web }

@@ -1,9 +1,21 @@
 about: .NET's console log
-patterns: >-
-  (?:\[?(?<time>%{ZONED_TIME}|%{CLOCK})\]? ?)?(?<level>(?:trce|dbug|info|warn|fail|crit): )(?<logger>[^\s[]{1,300})\[(?<event_id>-?\d{1,10})\](?:\n
-  {6}=> (?<scope>[^\n]{0,4000}))?\s{0,8}
+patterns:
+  - >-
+    (?:\[?(?<time>%{ZONED_TIME}|%{CLOCK})\]? ?)?(?<level>(?:trce|dbug|info|warn|fail|crit): )(?<logger>[^\s[]{1,300})\[(?<event_id>-?\d{1,10})\](?:\n
+    {6}=> (?<scope>[^\n]{0,4000}))?\s{0,8}
+  # ASP.NET Core's requests, under whatever header.
+  - match: >-
+      Request finished (?<protocol>HTTP/[\d.]{1,3}) %{METHOD:method} %{PROXY_TARGET} [^\n]{0,200}?- (?<status>\d{3}) (?:(?<bytes>\d+)|-)
+      [^\n]{0,200} (?<duration>[\d.]{1,20})ms
+    rest: pairs
+    event: part
+  - match: 'Request finished in (?<duration>[\d.]{1,20})ms (?<status>\d{3})'
+    rest: pairs
+    event: part
+  - '<(?<$priority>[2-7])>(?<logger>[A-Z]\w{0,99}(?:\.[\w`+]{1,99}){1,20})\[(?<event_id>-?\d{1,5})\] '
 levels: { "trce: ": TRACE, "dbug: ": DEBUG, "info: ": INFO, "warn: ": WARN, "fail: ": ERROR, "crit: ": CRITICAL }
 fields:
+  duration_ms: duration
   trace_id: { from: scope, find: 'TraceId:(\w+)', type: text }
   request_id: { from: scope, find: 'RequestId:([\w:]+)' }
 samples:
@@ -18,3 +30,9 @@ samples:
       logger: Shop.Api.Cart
       exception: System.InvalidOperationException
       root_cause: System.IO.IOException
+  - text: |
+      info: Microsoft.AspNetCore.Hosting.Diagnostics[2]
+            Request finished HTTP/1.1 GET http://shop:5000/pay?a=1 - 404 0 - 12.5ms
+    gives: { level: INFO, method: GET, path: /pay, status: 404, duration_ms: 12.5 }
+  - text: <4>Shop.Cart[0] low stock
+    gives: { level: WARN, logger: Shop.Cart, message: low stock }

@@ -4,6 +4,11 @@ parts:
 patterns:
   - '%{ZONED_TIME:time} \[%{SHORT_LEVEL:level}\] '
   - '\[%{CLOCK:time} %{SHORT_LEVEL:level}\] '
+  - match: 'HTTP "?%{METHOD:method}"? "?%{TARGET}"? responded (?<status>\d{3}) in (?<duration_ms>[\d.]{1,20}) ms'
+    rest: pairs
+    event: part
 samples:
+  - text: 2026-03-01 10:00:00.120 +00:00 [ERR] HTTP GET /pay responded 500 in 12.5 ms
+    gives: { level: ERROR, path: /pay, status: 500, duration_ms: 12.5 }
   - text: 2026-03-01 11:00:00.120 +01:00 [WRN] Low stock
     gives: { time: 2026-03-01T10:00:00.120Z, level: WARN, message: Low stock }

@@ -1,5 +1,5 @@
-about: Caddy's access log, in JSON
-keys: [resp_headers, request]
+about: Caddy's requests and their errors, in JSON
+keys: [request, ts, request.uri]
 fields:
   $address: { from: request.remote_addr, find: '^\[?(.+?)\]?:\d+$' }
   client: [request.client_ip, request.remote_ip, $address]

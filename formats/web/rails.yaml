@@ -1,8 +1,10 @@
 about: the requests of Rails
 parts:
-  TAG: (?:\[%{UUID:request_id}\] )?
+  TAG: (?:\[[^\]\n]{1,100}\] ){0,4}?(?:\[%{UUID:request_id}\] (?:\[[^\]\n]{1,100}\] ){0,4})?
+  STARTED: '%{ZONED_TIME}|\w{3} \w{3} \d\d %{CLOCK} [+-]\d{4} \d{4}'
 patterns:
-  - '%{TAG}Started %{METHOD:method} "%{TARGET}" for %{ADDRESS:client} at %{ZONED_TIME:time}'
+  - '%{TAG}Started %{METHOD:method} "%{TARGET}" for %{ADDRESS:client} at %{STARTED:time}'
+  - 'Processing (?<controller>[\w:]{1,200})#(?<action>\w{1,100})(?: to \w{1,20})? \(for %{ADDRESS:client} at %{ISO_TIME:time}\) \[%{METHOD:method}\]'
   - match: '%{TAG}Processing by (?<controller>[\w:]{1,200})#(?<action>\w{1,100}) as '
     event: part
   - match: '%{TAG}Completed (?<status>\d{3}) [A-Za-z ''-]{0,40}in (?<duration>[\d.]{1,20})ms'
@@ -14,3 +16,5 @@ samples:
     gives: { time: 2026-03-01T10:00:00.000Z, client: 192.0.2.7, route: /orders/:id }
   - text: "Completed 500 Internal Server Error in 12ms (ActiveRecord: 0.4ms)"
     gives: { status: 500, duration_ms: 12 }
+  - text: '[shop] [0f3c2a10-0000-4000-8000-000000000001] Started GET "/a" for ::1 at Sun Mar 01 11:00:00 +0100 2026'
+    gives: { time: 2026-03-01T10:00:00.000Z, client: "::1", request_id: 0f3c2a10-0000-4000-8000-000000000001 }

@@ -13,7 +13,7 @@ const AFTER_TIME = new RegExp(String.raw`[\]\s,;:|-]{1,8}(${LEVEL_WORDS})(?=[\s:
 const SENTENCE = /^[A-Z][a-z]+ [a-z]+(?: |$)/;
 const OPENING = new RegExp(`^(?:${LEVEL_WORDS})(?=: )`, 'i');
 const FILLER = /^[\s[\]<>(),;:|-]*$/;
-const GAP = /[\]>)]?[\s,;:|]*(?:- )?/y;
+const GAP = /(?: {0,8}[\]>)])?[\s,;:|]*(?:- )?/y;
 
 /** Which of the two an event still has none of. */
 export interface Lacks {

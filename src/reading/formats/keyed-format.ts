@@ -12,7 +12,8 @@ export class KeyedFormat {
   /** The layer has only the fields that the format adds, and holds until the record moves on. */
   read(record: LogRecord): Layer | undefined {
     const { format } = this;
-    for (const key of format.keys) if (record.find(key) < 0) return undefined;
+    // The first key turns most records away, so it is looked for only at the top.
+    if (record.find(format.keys[0]!) < 0 || format.keys.some((key) => record.json(key) === undefined)) return undefined;
     this.rules ??= new FieldRules(format);
     return new AddedFields(format, this.rules, record);
   }

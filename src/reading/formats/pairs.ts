@@ -103,16 +103,17 @@ export function longPairs(text: string): ListedLayer | undefined {
 
 let spaced: PairReader | undefined;
 
-/** The pairs in a part of a header. If it has several lines, each is one pair. */
+/** The journal writes a value of several lines under its name, after its length in eight bytes. */
+const LINE_PAIR = /\n {0,4}([\w.]{1,100})(?:=|\n.{0,3}?\0{5,7})/s;
+
+/** The pairs in a part of a header. If it has several lines, a value runs on to the next line that opens with a name. */
 export function headerPairs(text: string): ListedLayer | undefined {
   spaced ??= new PairReader();
   if (!text.includes('\n')) return spaced.read(text);
   const layer = new ListedLayer('kv');
-  for (const line of text.split('\n', MAX_PAIRS)) {
-    const equals = line.indexOf('=');
-    if (equals > 0 && layer.text(`_${line.slice(0, equals)}`) === undefined)
-      layer.add(line.slice(0, equals), line.slice(equals + 1));
-  }
+  const pieces = `\n${text.trimEnd()}`.split(LINE_PAIR, 2 * MAX_PAIRS + 1);
+  for (let at = 1; at < pieces.length; at += 2)
+    if (layer.text(`_${pieces[at]}`) === undefined) layer.add(pieces[at]!, pieces[at + 1]!);
   return layer;
 }
 

@@ -30,8 +30,8 @@ export function levelTexts(): { text: string; severity: number }[] {
     return Object.entries(values).flatMap(([text, level]) => {
       const { spellings = [] } = LEVELS.find(({ name }) => name === level) ?? {};
       if (spellings.some((spelling) => spelling.length > 2 && text.toUpperCase().includes(spelling))) return [];
-      // In a record, JSON would escape these.
-      return { text: /["\\/<>&']|[^ -~]/.test(text) ? '' : text, severity: severity(level) ?? -1 };
+      // In a record, JSON may escape these in other ways than with \u, which every search looks for.
+      return { text: /["\\/<>&'\0-\x1f]/.test(text) ? '' : text, severity: severity(level) ?? -1 };
     });
   });
 }
