@@ -25,7 +25,7 @@ A cell never replaces what an event has. If the event has another value under it
 event's time, level or message, the cell is added as _name.`,
   args: [FILES],
   flags: {
-    with: value('FILE', 'the table: CSV with a header, or NDJSON; plain or gzip', nonEmpty),
+    with: value('FILE', 'the table: CSV with a header, or NDJSON; plain, gzip or zstd', nonEmpty),
     on: list('FIELD[=COLUMN],...', 'the field to look up, and its column if that has another name', parseKey),
     onlyMatching: toggle('drop the records that have no row'),
     maxMemory: value('SIZE', 'the most that the table may take', within(parseSize, '1MiB', '4GiB'), {

@@ -3,6 +3,7 @@ import { compileRegex } from '../base/regex.ts';
 import { parseCount, parseDuration, parseSize, within } from '../base/units.ts';
 import { choice, defineCommand, list, nonEmpty, oneOf, value } from '../cli/declaration.ts';
 import { FILES, KIND_FLAGS } from '../cli/flags/common.ts';
+import { formatsFlags } from '../cli/flags/reading.ts';
 import { fileSource } from '../input/file-arguments.ts';
 import { ROLES } from '../reading/events/rules.ts';
 import { mergeStages, PRESETS } from '../reading/events/stages.ts';
@@ -24,6 +25,7 @@ a line that opens with a time or a level starts an event, and CRI and Docker lin
     prefix        continued by the next line`,
   args: [FILES],
   flags: {
+    ...formatsFlags,
     pattern: value('RE', 'a regular expression, held against each message', (text) => compileRegex(nonEmpty(text))),
     role: choice(ROLES, 'what a matching line is (default: start)'),
     preset: { ...list('NAME,...', 'known kinds of trace or wrapper', oneOf(PRESETS)), choices: PRESETS },

@@ -14,7 +14,7 @@ export default defineCommand({
   summary: 'read the files dropped into a folder, and finish each once it is delivered',
   description: `
 Writes a record for each line of each file in DIR, as tail does, and waits for more files. Once all of a file is
-confirmed, it gets the suffix .COMPLETED, or is deleted or kept, as --done says. Files may be gzip. Dotfiles and *.tmp
+confirmed, it gets the suffix .COMPLETED, or is deleted or kept, as --done says. Files may be gzip or zstd. Dotfiles and *.tmp
 are left alone, so write under such a name and then rename.
 
 A file is read once it has not changed for --settle and, on Linux, no process that we can see has it open for writing.

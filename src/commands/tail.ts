@@ -32,7 +32,7 @@ export default defineCommand({
   description: `
 Writes a record for each line of the files that match, with its message, its file and an @id, and goes on following
 them. Quote a glob: logkit then also finds the files and folders that appear later, and reads them from their first
-line. Wildcards work in folders too, and ** is any number of folders. Files may be gzip.
+line. Wildcards work in folders too, and ** is any number of folders. Files may be gzip or zstd.
 
 With --state it starts where delivery was last confirmed, and first finishes whatever was rotated meanwhile. On a
 terminal without --state it starts with the last 10 lines.`,

@@ -22,7 +22,7 @@ event with no time stays behind the one before it. With --since or --until and 2
 bisection, so a few minutes of a very large log come back at once.
 
 As text, each line has its file, its time on the clock of --tz, its level, its message, and then its other fields.`,
-  args: [{ name: '<FILE...>', help: 'files to merge, plain or gzip, or folders or quoted globs' }],
+  args: [{ name: '<FILE...>', help: 'files to merge, plain, gzip or zstd, or folders or quoted globs' }],
   flags: {
     where: filterFlag('keep only the events that match this filter'),
     ...rangeFlags,

@@ -1,6 +1,8 @@
 // Reads a command's input: its FILE arguments, or else standard input.
+
 import { statSync } from 'node:fs';
 import type { Part, Source } from '../delivery/contracts.ts';
+import { COMPRESSED_NAME } from '../reading/decode/compression.ts';
 import { Decoder } from '../reading/decode/decoder.ts';
 import { namedFiles } from './finding/named-files.ts';
 import { ReadProgress } from './progress.ts';
@@ -48,7 +50,7 @@ export type Input = Pick<Part, 'source' | 'decoding'> & Required<Pick<Part, 'sta
 export function totalSize(paths: readonly string[]): number {
   return paths.reduce((sum, path) => {
     try {
-      return sum + statSync(path).size * (path.endsWith('.gz') ? INFLATION : 1);
+      return sum + statSync(path).size * (COMPRESSED_NAME.test(path) ? INFLATION : 1);
     } catch {
       return sum;
     }

@@ -60,7 +60,7 @@ export function failIfAny(failures: Unreadable[], report: Report): void {
   if (failures.length > 0) throw failures.at(-1);
 }
 
-/** The records of one file, plain or gzip. Lines of text get its `file` and an `@id`; JSON lines stay as they are. */
+/** The records of one file, plain, gzip or zstd. Lines of text get its `file` and an `@id`; JSON lines stay as they are. */
 export async function* readRecords(path: string, options: InputOptions): AsyncGenerator<Batch> {
   const { chunkSize = CHUNK } = options;
   let input: InputBytes | undefined;

@@ -7,7 +7,7 @@ export { kafkaFlags } from './kafka.ts';
 
 export const FILES: Argument = {
   name: '[FILE...]',
-  help: 'files to read, plain or gzip, or folders or quoted globs; with none, or -, standard input',
+  help: 'files to read, plain, gzip or zstd, or folders or quoted globs; with none, or -, standard input',
 };
 
 export const zoneFlags = {

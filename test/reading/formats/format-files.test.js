@@ -1,11 +1,49 @@
 import { readFileSync } from 'node:fs';
 import { describe } from 'vitest';
+import { Zone } from '../../../src/base/zone.ts';
+import { readRecords } from '../../../src/input/read-file.ts';
+import { HIT, Selector } from '../../../src/language/filter/selector.ts';
+import { parseFilter } from '../../../src/language/filter/syntax.ts';
 import { checkSamples, knownFormats } from '../../../src/questions/formats.ts';
+import { readFormatFile } from '../../../src/reading/formats/files/format-file.ts';
 import { formatFilesIn } from '../../../src/reading/formats/files/format-folders.ts';
+import { seeded } from '../../support/random.js';
 import { test } from '../../support/sandbox.js';
+import { parsed, quiet } from './support.js';
 
 test.for(formatFilesIn('formats'))('the samples of %s are read right', (file, { expect }) => {
   expect(checkSamples(file).problems).toEqual([]);
+});
+
+const SAMPLES = formatFilesIn('formats').flatMap((file) => readFormatFile(file, false).samples);
+
+test('no value of a sample is hidden from a filter by the prefilter', async ({ box, expect }) => {
+  for (const { text, gives, place } of SAMPLES) {
+    box.write('a.log', `${text.trimEnd()}\n`);
+    for (const [field, value] of Object.entries(gives)) {
+      if (value === '' || field === 'time' || value.includes('\n')) continue;
+      const report = quiet();
+      const expression = parseFilter(`${field}="${value}"`);
+      const selector = new Selector({ expression, zone: Zone.utc }, report);
+      const verdicts = [];
+      for await (const batch of readRecords(box.path('a.log'), { report, events: true, prefilter: selector.prefilter }))
+        verdicts.push(...selector.judge(batch));
+      expect(verdicts, `${field} at ${place}`).toContain(HIT);
+    }
+  }
+});
+
+// A pattern that was quadratic in any of these would outlast the test's time limit.
+test('a sample in which any part is repeated to 60,000 characters is read in linear time', ({ expect }) => {
+  for (let seed = 0; seed < 400 * Number(process.env.FUZZ ?? 1); seed++) {
+    const { pick, below } = seeded(seed);
+    const { text } = pick(SAMPLES);
+    const at = below(text.length);
+    const part = text.slice(at, at + 1 + below(8));
+    expect(
+      parsed([`${text.slice(0, at)}${part.repeat(60_000 / part.length)}${pick(['!', text.slice(at)])}`]),
+    ).toHaveLength(1);
+  }
 });
 
 test('the table in docs/formats.md has every format. `node scripts/format-table.js` writes it', ({ expect }) => {
@@ -31,7 +69,7 @@ describe.concurrent("a format of the user's", () => {
     box.write('own/logkit/formats/pump.yaml', PUMP);
     box.write('a.log', PUMP_LOG);
     const { stdout } = await box.sh(`
-      logkit filter --formats own 'level>=ERROR and duration_ms=500' a.log | logkit format --formats own '{pump} {message}'
+      logkit filter --formats own 'level>=ERROR and duration_ms=500' a.log | logkit parse --formats own | logkit format '{pump} {message}'
       export XDG_CONFIG_HOME=$PWD/own
       logkit tail --once a.log | logkit merge-lines | logkit to-store --store st
       logkit query --store st pump=8 | logkit format '{time} {level}'
