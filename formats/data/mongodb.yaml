@@ -1,7 +1,8 @@
 about: MongoDB's log before version 4.4
 patterns: '%{ISO_TIME:time} (?<level>[FEWID])\d? {1,2}(?<logger>[A-Z_]{2,12}|-) {1,9}\[(?<thread>[^\]\n]{1,200})\] '
 fields:
-  client: { find: '\] (?:connection accepted from|end connection|received client metadata from) \[?(%{ADDRESS})\]?:\d+ ' }
+  client:
+    { find: '\] (?:connection accepted from|end connection|received client metadata from) \[?(%{ADDRESS})\]?:\d+ ' }
   duration_ms: { find: ' (\d+)ms$' }
 samples:
   - text: "2026-03-01T11:00:00.120+0100 W  COMMAND  [conn4] command shop.carts command: find 112ms"

@@ -15,8 +15,11 @@ patterns:
     order: 85
   - '(?<time>\d{10}\.\d{3})(?: \[%{PID:pid}\])?(?<$pairs>[^\n]{0,300}?)(?<![A-Z])%{SAID}'
   # Under syslog, and with no time at all.
-  - match: '(?:\[\d{1,10}(?:-\d{1,10})?\]:? (?<$pairs>(?:(?!\d:\d\d:\d)[^\n]){0,300}?)(?<![A-Z]))?%{SAID}(?! )'
+  - match: '(?:\[\d{1,10}(?:-\d{1,10})?\]:? (?<$pairs>(?:(?!\d:\d\d:\d)[^\n]){0,300}?)(?<![A-Z])|(?=LOG:))%{SAID}'
+  # A client's stack trace may quote such a line, so it starts no event.
+  - match: "%{SAID}(?! )"
     order: 45
+    event: part
 absent: "[unknown]"
 fields:
   database: [database, db]

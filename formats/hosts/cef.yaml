@@ -6,8 +6,8 @@ patterns: 'CEF: ?\d\|%{CELL:vendor}\|%{CELL:product}\|%{CELL:version}\|%{CELL:si
 rest: long-pairs
 event: one-line
 fields:
-  $received: { find: '[ |]rt=(%{WHEN})' }
-  $began: { find: '[ |](?:start|end)=(%{WHEN})' }
+  $received: { find: "[ |]rt=(%{WHEN})" }
+  $began: { find: "[ |](?:start|end)=(%{WHEN})" }
   time: [$received, $began]
   method: { find: '[ |]requestMethod=(\S+)' }
   client: { find: '[ |]src=(\S+)' }

@@ -2,7 +2,7 @@ about: sshd's messages about logins
 parts:
   PORT: ' port (?<client_port>\d{1,5})'
   FROM: '%{IP:client}(?:%{PORT}|(?!\w|\.\w))'
-  WHO: '(?:(?:invalid |illegal |authenticating )?user )?'
+  WHO: "(?:(?:invalid |illegal |authenticating )?user )?"
 patterns:
   # A user may type a name that holds " from ", so the last one counts.
   - >-

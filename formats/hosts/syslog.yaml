@@ -12,6 +12,9 @@ patterns:
     (?<data>-|%{SYSLOG5424SD:$pairs})(?: \ufeff?|$)
   - '%{PRIORITY}?%{STAMP:time} (?!%{LEVEL}\b)(?:%{HOST} |(?=[^\s[]{1,100}\[\d{1,10}\]: ))%{TAG}'
   - '%{PRIORITY}%{STAMP:time} (?!%{LEVEL}\b)(?:%{TAG}|%{HOST} )'
+  # BusyBox and OpenWrt name the facility and the level.
+  - match: '(?<time>%{OLD_TIME}|\w{3} %{OLD_TIME} \d{4}) (?:%{HOST} )?(?<facility>[a-z]{2,8}\d?)\.%{SMALL_LEVEL:level} %{TAG}'
+    order: 55
   # With neither a priority nor a tag, only these messages show that the word after the time is a host.
   - "%{OLD_TIME:time} %{HOST} (?=last message repeated |-- MARK --)"
   - match: '%{PRIORITY}?(?<time>%{STAMP}|\w{3} [ \d]\d \d{4} %{CLOCK}(?: [A-Z]{3})?) (?:%{HOST} )?(?=CEF: ?\d\|)'
@@ -38,3 +41,5 @@ samples:
     gives: { time: 2026-03-01T10:00:00.000Z, host: fw, client: 192.0.2.7 }
   - text: "1772359200.120000 web systemd[1]: Started"
     gives: { time: 2026-03-01T10:00:00.120000Z, host: web, program: systemd, message: Started }
+  - text: "Mar  1 10:00:00 gate daemon.warn dnsmasq[7]: no servers"
+    gives: { level: WARN, host: gate, facility: daemon, program: dnsmasq, message: no servers }

@@ -5,10 +5,11 @@ parts:
   MS: -?\d{1,12}
   ENDING: (?<termination>[\w-]{2,4}) \d+/\d+/\d+/\d+/\+?(?<retries>\d+) \d+/\d+
 patterns:
-  # Its own time has the year and the milliseconds, which syslog's lacks.
+  # Syslog says when the request ended, but not in which year. The time at which it began has that, and is used whole
+  # if it is of the same second.
   - match: >-
-      (?:<(?<$priority>\d{1,3})>)?[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d (?:(?<host>\S{1,255}) )?(?<program>haproxy)\[%{PID:pid}\]:
-      (?=\S{1,60} \[%{ACCESS_TIME:time}\] )
+      (?:<(?<$priority>\d{1,3})>)?(?!Jan [^\n]{0,400}/Dec/)(?<$day>[A-Z][a-z]{2} [ \d]\d) (?<$clock>\d\d:\d\d:\d\d) (?:(?<host>\S{1,255})
+      )?(?<program>haproxy)\[%{PID:pid}\]: (?=\S{1,60} \[(?:(?<time>\d\d/\w{3}/\d{4}:\k<$clock>\.\d{3})|\d\d/\w{3}/(?<$year>\d{4}):))
     rest: message
   - match: 'Connect from %{PEER} to \S{1,60} \((?<frontend>[^\s/]{1,200})/(?<protocol>[A-Z]{3,4})\)'
   - >-
@@ -25,6 +26,8 @@ rest: pairs
 event: one-line
 absent: ["-1", <NOSRV>]
 fields:
+  $ended: { join: "{$day} {$year} {$clock}" }
+  time: [time, $ended]
   duration_ms: duration
 samples:
   - text: 'Mar  1 10:00:00 lb1 haproxy[912]: 192.0.2.7:51234 [01/Mar/2026:10:00:00.120] web api/app2 0/0/1/250/252 503 212 - - sC-- 9/9/2/1/0 0/0 {shop} "GET /pay?id=4 HTTP/1.1"'
@@ -42,7 +45,9 @@ samples:
     gives: { time: 2026-03-01T10:00:00.120Z, duration_ms: 5007, retries: 3, upstream: "", status: "" }
   - text: "[WARNING]  (7) : Server api/app2 is DOWN"
     gives: { level: WARN, pid: 7, message: Server api/app2 is DOWN }
-  - text: 'Jul 30 09:03:53 lb1 haproxy[912]: 192.0.2.7:51234 [30/Jul/2018:09:03:52.726] web~ api/a 0/0/1/0/2 304 168 - - ---- 6/6/0/0/0 0/0 0/0/0/0/0 shop/TLSv1.3/AES "GET /a HTTP/1.1"'
+  - text: 'Jul 30 09:03:52 lb1 haproxy[912]: 192.0.2.7:51234 [30/Jul/2018:09:03:52.726] web~ api/a 0/0/1/0/2 304 168 - - ---- 6/6/0/0/0 0/0 0/0/0/0/0 shop/TLSv1.3/AES "GET /a HTTP/1.1"'
     gives: { time: 2018-07-30T09:03:52.726Z, program: haproxy, status: 304, path: /a }
   - text: Connect from 192.0.2.7:40780 to 10.1.0.5:80 (web/HTTP)
     gives: { client: 192.0.2.7, frontend: web }
+  - text: "Jul  3 12:00:00 lb1 haproxy[912]: 192.0.2.7:51234 [03/Jul/2018:09:00:00.120] db pg/a 0/0/10799880 9 -- 1/1/0/0/0 0/0"
+    gives: { time: 2018-07-03T12:00:00.000Z, _time: 2018-07-03T09:00:00.120Z }

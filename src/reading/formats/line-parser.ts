@@ -89,11 +89,18 @@ export function recordIn(text: string): LogRecord | undefined {
   return scanner.line(0) < 0 ? undefined : LogRecord.of(json);
 }
 
-/** A JSON object that ends the text, unless it is the value of a pair. After a sentence, it leaves the sentence be. */
+/**
+ * A JSON object that ends the text or its first line, unless it is the value of a pair. After a sentence, or above a
+ * stack trace, it leaves the text be.
+ */
 function readJson(text: string): Layer | undefined {
   const start = text.indexOf('{');
-  const record = start < 0 || text[start - 1] === '=' ? undefined : recordIn(text.slice(start));
-  return record && new JsonLayer(record, /^\s*(?:@cee: ?)?$/.test(text.slice(0, start)));
+  if (start < 0 || text[start - 1] === '=') return undefined;
+  const record = recordIn(text.slice(start));
+  if (record) return new JsonLayer(record, /^\s*(?:@cee: ?)?$/.test(text.slice(0, start)));
+  const end = text.indexOf('\n');
+  const above = end > start ? recordIn(text.slice(start, end)) : undefined;
+  return above && new JsonLayer(above, false);
 }
 
 class JsonLayer implements Layer {

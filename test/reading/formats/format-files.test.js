@@ -52,6 +52,20 @@ test('the table in docs/formats.md has every format. `node scripts/format-table.
     expect(doc).toContain(`| \`${format}\` | ${about} | ${fields && `\`${fields}\` `}|`);
 });
 
+test("a database's words in a client's stack trace start no event", async ({ box, expect }) => {
+  const trace = [
+    'Traceback (most recent call last):',
+    '  File "a.py", line 2',
+    'UniqueViolation: twice',
+    'DETAIL:  Key (id)=(1)',
+  ];
+  box.write('a.log', ['2026-03-01 10:00:00 ERROR cannot save', ...trace, '2026-03-01 10:00:01 INFO saved']);
+  expect((await box.sh('logkit parse a.log')).records).toMatchObject([
+    { exception: 'UniqueViolation' },
+    { level: 'INFO' },
+  ]);
+});
+
 const PUMP = [
   'about: our pumps',
   "patterns: 'P%{INT:pump}~(?<time>\\d{10})~(?<level>\\w)~(?<took>[\\d.]+)~'",

@@ -185,6 +185,17 @@ describe("the user's own format", () => {
     });
   });
 
+  test.for([
+    ['%d{ISO8601_BASIC} %m', '20260301T100000,120 up', { time: '2026-03-01T10:00:00.120Z' }],
+    ['%d{ISO8601_OFFSET_DATE_TIME_HH} %m', '2026-03-01T11:00:00,120+01 up', { time: '2026-03-01T10:00:00.120Z' }],
+    ['%d{yyyy-MM-dd kk:mm:ss} %m', '2026-03-01 24:30:00 up', { time: '2026-03-01T00:30:00.000Z' }],
+    ['%p %logger -%kvp- %msg%n', 'INFO a.B -cart="7" user="a b"- up', { cart: 7, user: 'a b' }],
+    ['%p %logger -%kvp- %msg%n', 'INFO a.B -- up', { logger: 'a.B' }],
+  ])('can be the layout %s', ([layout, line, fields]) => {
+    const own = layoutFormat(layout);
+    expect(parsed([line], { own, timeFormat: own.timeFormat })).toMatchObject([{ ...fields, message: 'up' }]);
+  });
+
   test("can be nginx's log_format, as it stands in the configuration", () => {
     const layout = `log_format main '$remote_addr [$time_local] "$request" '\n '$status $upstream_addr $request_time';`;
     const record = withLayout(layout, '::1 [01/Jan/2026:10:00:00 +0000] "PUT /a?b HTTP/2.0" 502 - 0.25');
