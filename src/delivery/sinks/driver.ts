@@ -165,6 +165,10 @@ export class SinkDriver<Item, Destination = void> {
     said: Answer | Answer[],
   ): Retry | undefined {
     const { sender } = this;
+    if (!Array.isArray(said) && said.kind === 'denied') {
+      for (const entry of request) this.setAsideWhole(entry, said.why);
+      return undefined;
+    }
     if (!Array.isArray(said) && said.kind !== 'delivered' && said.kind !== 'fatal') {
       const divisible = request.length > 1 || sender.cut?.(request[0]!.item, 0)[1] !== undefined;
       if (divisible && (said.kind !== 'retry' || said.smaller)) queue.halve(request, said.kind !== 'rejected');
@@ -190,6 +194,16 @@ export class SinkDriver<Item, Destination = void> {
       this.outage.succeeded();
     }
     return retry;
+  }
+
+  /** An item can be a run of records. */
+  private setAsideWhole({ item, parcel }: Entry<Item>, why: string): void {
+    for (let rest: Item | undefined = item; rest !== undefined; ) {
+      const parts: [Item, Item?] = this.sender.cut?.(rest, 0) ?? [rest];
+      this.setAside(this.sender.recordOf!(parts[0]), why);
+      rest = parts[1];
+    }
+    parcel.left--;
   }
 
   private waitOut({ why, routine }: Retry, failures: number): Promise<void> {

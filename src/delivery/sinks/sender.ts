@@ -8,6 +8,8 @@ export type Answer =
   | { kind: 'too large'; why: string }
   /** Refused for good. The record is set aside; said of a whole request, that is halved until the record is found. */
   | { kind: 'rejected'; why: string }
+  /** The destination takes no record at all, so each one in the request is set aside. Said only of a whole request. */
+  | { kind: 'denied'; why: string }
   /** The set-up is wrong, and the pipeline ends. */
   | { kind: 'fatal'; why: string };
 

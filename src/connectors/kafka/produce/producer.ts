@@ -79,8 +79,8 @@ export class Producer implements Sender<Load, Partition> {
   }
 
   send(loads: Load[], wanted: Partition): Promise<Answer> {
-    const rejection = this.rejection(wanted);
-    if (rejection) return Promise.resolve(rejection);
+    const denial = this.denial(wanted);
+    if (denial) return Promise.resolve(denial);
     const partition = this.topics.standIn(wanted);
     const { leader } = partition;
     return new Promise((answer, fail) => {
@@ -138,7 +138,7 @@ export class Producer implements Sender<Load, Partition> {
       if (this.options.topic.fixed === undefined) this.noteRights(request, codes);
       return request.map(
         (share, index) =>
-          (codes[index] === NOT_AUTHORIZED && this.rejection(share.partition)) ||
+          (codes[index] === NOT_AUTHORIZED && this.denial(share.partition)) ||
           answerTo(share, codes[index]!, link.address),
       );
     } catch (error) {
@@ -149,9 +149,9 @@ export class Producer implements Sender<Load, Partition> {
     }
   }
 
-  private rejection({ topic }: Partition): Answer | undefined {
+  private denial({ topic }: Partition): Answer | undefined {
     const why = this.topics.refusalOf(topic);
-    return why === undefined ? undefined : { kind: 'rejected', why };
+    return why === undefined ? undefined : { kind: 'denied', why };
   }
 
   private noteRights(request: Share[], codes: number[]): void {
