@@ -5,7 +5,12 @@ import { delimiter, dirname, join } from 'node:path';
 import { daemon, freePorts, HADOOP_LOGGING, hadoopXml, jars, java } from './toolbox.js';
 
 const VERSION = '3.4.2';
-const PARTS = ['common', 'hdfs', 'hdfs-client', 'yarn-server-resourcemanager', 'yarn-server-nodemanager'];
+const PARTS = [
+  'common',
+  'hdfs',
+  'hdfs-client',
+  ...['resourcemanager', 'nodemanager', 'timelineservice'].map((name) => `yarn-server-${name}`),
+];
 
 const LAUNCHER = `
 import org.apache.hadoop.hdfs.HdfsConfiguration;

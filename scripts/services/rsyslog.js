@@ -11,8 +11,8 @@ export function fetch() {
   return program('rsyslogd', { debian: 'rsyslog' });
 }
 
-/** `globals` and `rules` are in rsyslog's own language. */
-export async function start({ port, globals = '', rules = 'stop' } = {}) {
+/** `globals`, `definitions` and `rules` are in rsyslog's own language. */
+export async function start({ port, globals = '', definitions = '', rules = 'stop' } = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'logkit-rsyslog-'));
   const listening = port ?? (await freePorts(1))[0];
   const [config, log] = [join(folder, 'rsyslog.conf'), join(folder, 'rsyslog.log')];
@@ -21,6 +21,7 @@ export async function start({ port, globals = '', rules = 'stop' } = {}) {
     `global(workDirectory="${folder}" maxMessageSize="64k" ${globals})
     module(load="imtcp")
     module(load="omelasticsearch")
+    ${definitions}
     input(type="imtcp" address="127.0.0.1" port="${listening}" ruleset="taken")
     ruleset(name="taken") { ${rules} }`,
   );

@@ -37,10 +37,10 @@ gives the token as a bearer token, or as the password of any user. Without TLS, 
   examples: [['Keep what applications post', 'logkit from-http --listen 4318 | logkit to-file posted.ndjson']],
   sections: {
     Limits: `
-A request may hold --max-body bytes and 250,000 records, each of up to 15 MiB. Past that it gets status 413, and none
-of it is taken. The requests that wait may hold four times --max-body, and past that a new one gets 503. There may be
-4,096 connections. A sender has 30 seconds for its headers and two minutes for a request, and may be idle for two
-minutes between requests.`,
+A request may hold --max-body bytes, 250,000 records of up to 15 MiB each, and four million JSON objects and lists, or
+protobuf fields. Past that it gets status 413, and none of it is taken. The requests that wait may hold four times
+--max-body, and there may be 4,096 connections; past either, a new one gets 503. A sender has 30 seconds for its headers
+and two minutes for a request, or gets 408. It may be idle for two minutes between requests.`,
     Delivery: `
 At least once: a request is answered with 200 only when the last command of the pipeline has confirmed its records. A
 sender that gets 503, or no answer, should send it again. Put logkit buffer next to answer through an outage.`,

@@ -33,7 +33,7 @@ An entry of over 16 MiB goes on as text, in pieces marked @partial. Bytes that a
     Delivery: `
 At least once, with --state: it saves the journal's cursor when the last command of the pipeline has confirmed an entry,
 and an entry that is read again has the same @id. The journal deletes its oldest files whether or not they were read.
-If the saved entry has gone, that is said, and it goes on from the next that is left.`,
+If the saved entry has gone, it says so, goes on from the next that is left, and ends with exit status 1.`,
   },
   check: () => checkProgram('journalctl'),
   async build({ args, flags, report }) {

@@ -38,12 +38,12 @@ can add records; --tls-ca admits only senders with a certificate.`,
   sections: {
     Limits: `
 A message over --max-message goes on in pieces marked @partial, and so does one that breaks off for 30 seconds. The
-unfinished messages of all senders may hold 128 MiB. Each address takes 4,096 connections. Bytes that are not valid in
+unfinished messages of all senders may hold 128 MiB. Each address takes 4,096 connections, and closes any more. Bytes that are not valid in
 the encoding become U+FFFD and are reported.`,
     Delivery: `
 Syslog has no acknowledgement, so the promise starts only where a record is stored. A kill loses what was received and
-not yet delivered. Put logkit buffer next to keep that to a moment's worth. A signal to stop loses nothing that has
-arrived, unless the sink is stalled.
+not yet delivered. Put logkit buffer next to keep that to a moment's worth. After a signal to stop, it reads on for
+up to 8 seconds. If a sender still has more then, that is reported, and the exit status is 1.
 
 When the pipeline is slow, senders over TCP and TLS wait. UDP cannot wait: 32 MiB of messages are kept, and the rest
 are dropped. The count of those, with the ones that Linux dropped, is reported, and the exit status is 1.`,

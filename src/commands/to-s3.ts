@@ -23,12 +23,12 @@ and a unique name follow it, so no object is ever replaced. In a field's value, 
 dots become _. A record that lacks a field with no fallback goes to the dead-letter file.
 
 Credentials come from where AWS's own tools find them: AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, a profile, a web
-identity, or the role of the container or machine. They need only the right to put objects. With --endpoint the
-machine's role is asked for only if AWS_EC2_METADATA_DISABLED is false. --header sets the likes of
+identity, or the role of the container or machine. They need only the right to put objects. For a store other than
+Amazon's, the machine's role is asked for only if AWS_EC2_METADATA_DISABLED is false. --header sets the likes of
 x-amz-server-side-encryption and x-amz-storage-class.`,
   args: [{ name: '<s3://BUCKET/TEMPLATE>', help: 'the bucket, and the start of each key' }, FILES],
   flags: {
-    endpoint: value('URL', "a store other than Amazon's", String, { env: 'AWS_ENDPOINT_URL' }),
+    endpoint: value('URL', "a store other than Amazon's, if not in AWS_ENDPOINT_URL or the profile", String),
     region: value('NAME', "the bucket's region", region, { default: 'us-east-1', env: 'AWS_REGION' }),
     value: value('TEMPLATE', 'the line to write (default: the whole record)', (text) => Template.parse(nonEmpty(text))),
     rollSize: value(
@@ -84,9 +84,11 @@ login, certificate or bucket ends the command if nothing has been stored yet.`,
     const place = parsePlace(target, flags.value ? '.log' : '.ndjson', flags.compression);
     const { readTls } = await import('../base/credentials.ts');
     const { parseHeaders, tlsFor } = await import('../connectors/http/send/target.ts');
-    const { findCredentials, Uploader } = await import('../connectors/s3/uploader.ts');
+    const { configuredEndpoint, findCredentials } = await import('../connectors/s3/profile.ts');
+    const { Uploader } = await import('../connectors/s3/uploader.ts');
     const { S3Sink } = await import('../connectors/s3/sink.ts');
-    const endpoint = flags.endpoint === undefined ? undefined : parseUrl('--endpoint', flags.endpoint);
+    const address = flags.endpoint ?? (await configuredEndpoint());
+    const endpoint = address === undefined ? undefined : parseUrl('--endpoint', address);
     const tls = endpoint ? tlsFor(endpoint, flags) : readTls(flags);
     const options = { ...flags, ...place, endpoint, tls, headers: parseHeaders(flags.header), zone: flags.tz };
     const sink = new S3Sink(options, new Uploader(options, await findCredentials(endpoint)), report);

@@ -15,8 +15,8 @@ let tools;
 beforeAll(async () => {
   tools = kafkaService.tools();
   realm = await kerberos.start();
-  // Every connection has to log in again every few seconds.
-  kafka = await kafkaService.start({ realm, settings: { 'connections.max.reauth.ms': 3000, 'num.partitions': 1 } });
+  // kafkajs logs in again 10 seconds before a session ends, so it does that every 5 seconds.
+  kafka = await kafkaService.start({ realm, settings: { 'connections.max.reauth.ms': 15_000, 'num.partitions': 1 } });
 });
 afterAll(() => Promise.all([kafka?.stop(), realm?.stop()]));
 
@@ -56,7 +56,7 @@ describe.concurrent('Kafka', { timeout: 150_000 }, () => {
     await killed.kill();
     const shipping = ship();
     await write(12);
-    await expect.poll(() => audit(box, ['out'], lines)).toEqual(INTACT);
+    await expect.poll(() => audit(box, ['out'], lines), { message: reading.stderr }).toEqual(INTACT);
     await realm.kdc.stop();
     await write(14);
     await realm.kdc.start();
@@ -71,7 +71,7 @@ describe.concurrent('Kafka', { timeout: 150_000 }, () => {
     const known = `Basic ${btoa('shipper:s3cret')}`;
     const issuer = await httpServer(({ headers }) =>
       headers.authorization === known
-        ? [200, {}, JSON.stringify({ access_token: token(6), expires_in: 6 })]
+        ? [200, {}, JSON.stringify({ access_token: token(14), expires_in: 6 })]
         : [401, {}, '{"error":"invalid_client"}'],
     );
     const send = 'logkit to-kafka --topic oauth --value {message} --sasl oauthbearer';

@@ -1,22 +1,22 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { type AddressInfo, createServer, type Server, type Socket } from 'node:net';
+import { createServer, type Server, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { Alarm } from '../../base/alarm.ts';
 import { connectionProblem } from '../../base/credentials.ts';
-import { errorCode, reason } from '../../base/errors.ts';
+import { errorCode } from '../../base/errors.ts';
 import type { Report } from '../../base/report.ts';
 import { formatSize } from '../../base/units.ts';
-import type { Emit, Progress, Source } from '../../delivery/contracts.ts';
-import type { Batch } from '../../records/batch.ts';
-import { type Address, formatAddress, listening } from '../listening/address.ts';
+import type { Emit, Source } from '../../delivery/contracts.ts';
+import { type Address, formatAddress } from '../listening/address.ts';
+import { acceptConnections } from '../listening/connections.ts';
+import { Entrance } from '../listening/entrance.ts';
 import { BadMessage } from './binary.ts';
 import { EventReader } from './events.ts';
 import { encodeFrame, FrameReader } from './frames.ts';
 import { type Layers, serverStream } from './layers.ts';
 import { decodeRequest, encodeReply } from './protocol.ts';
 
-const MAX_CONNECTIONS = 4096;
 /** All connections together may hold this many of the largest message. */
 const MESSAGES_HELD = 4;
 /** How long a sender may fall silent in the middle of a message. */
@@ -34,62 +34,40 @@ export interface AvroSourceOptions extends Layers {
   maxFrame: number;
 }
 
-/** Stands in for Flume's Avro source. Its position is a count of calls, and saving it answers them. */
+/** Stands in for Flume's Avro source. It answers a call only once the pipeline has confirmed its events. */
 export class AvroSource implements Source<number> {
   private readonly server: Server;
   private readonly changed = new Alarm();
   /** The bytes that each connection holds of a message that is not emitted yet. */
   private readonly held = new Map<Socket, number>();
   private heldInAll = 0;
-  private emit: Emit | undefined;
-  private emitting = false;
-  private emitted = 0;
-  private confirmed = 0;
-  private closed = false;
-
-  readonly progress: Progress<number> = {
-    seeks: false,
-    awaited: true,
-    unsaved: () => this.confirmed < this.emitted,
-    checkpoint: () => ({ position: this.emitted, behind: [] }),
-    save: async (position) => {
-      this.confirmed = position;
-      this.changed.ring();
-    },
-  };
+  private readonly entrance = new Entrance();
+  readonly progress = this.entrance.progress;
 
   private constructor(
     private readonly options: AvroSourceOptions,
     private readonly report: Report,
   ) {
     this.server = createServer((socket) => void this.accept(socket));
-    this.server.maxConnections = MAX_CONNECTIONS;
-    this.server.on('drop', () => report.warnOnce(`refusing connections beyond ${MAX_CONNECTIONS}`));
   }
 
   static async open(options: AvroSourceOptions, report: Report): Promise<AvroSource> {
     const source = new AvroSource(options, report);
-    const { server } = source;
-    await listening(server.listen(options.listen), options.listen);
-    server.on('error', (error) => report.warnOnce(`cannot accept a connection: ${reason(error)}`));
-    const { address, port } = server.address() as AddressInfo;
-    report.warn(`listening on ${formatAddress({ host: address, port })}`);
+    report.warn(`listening on ${formatAddress(await acceptConnections(source.server, options.listen, report))}`);
     return source;
   }
 
   async run(emit: Emit, stop: AbortSignal): Promise<void> {
-    this.emit = emit;
-    this.changed.ring();
+    this.entrance.open(emit);
     if (!stop.aborted) await once(stop, 'abort');
-    this.emit = undefined;
+    this.entrance.stop();
     this.server.close();
   }
 
   /** Lets the last answers out. A call that has none is made again by its sender. */
   async close(): Promise<void> {
-    this.closed = true;
+    this.entrance.close();
     this.server.close();
-    this.changed.ring();
     await this.changed.until(() => this.held.size === 0, FAREWELL_MS);
     for (const socket of this.held.keys()) socket.destroy();
   }
@@ -98,7 +76,6 @@ export class AvroSource implements Source<number> {
     const peer = socket.remoteAddress;
     let stream: Duplex | undefined;
     this.hold(socket, 0);
-    socket.on('close', this.changed.ring);
     try {
       stream = await serverStream(socket, this.options);
       await this.serve(socket, stream);
@@ -128,11 +105,16 @@ export class AvroSource implements Source<number> {
         opening ??= chunk[0];
         for (const { id, payload } of frames.push(chunk)) {
           this.hold(socket, payload.length);
-          while (!this.closed && !socket.destroyed && (!this.emit || this.emitting)) await this.changed.wait();
-          if (!this.emit || socket.destroyed) return;
-          const events = decodeRequest(payload, first);
-          if (events && !(await this.deliver(reader.read(events), this.emit))) return;
-          await new Promise((done) => stream.write(encodeFrame({ id, payload: encodeReply(first, !events) }), done));
+          let ping = false;
+          // The call waits as it came, and is decoded only when its turn comes.
+          const number = await this.entrance.pass(() => {
+            if (socket.destroyed) return undefined;
+            const events = decodeRequest(payload, first);
+            ping = !events;
+            return events && reader.read(events);
+          });
+          if (!ping && !(number && (await this.entrance.confirmed(number)))) return;
+          await new Promise((done) => stream.write(encodeFrame({ id, payload: encodeReply(first, ping) }), done));
           first = false;
         }
         this.hold(socket, frames.held);
@@ -152,18 +134,6 @@ export class AvroSource implements Source<number> {
     if (this.heldInAll + more > limit) throw new BadMessage(`the messages that wait are over ${formatSize(limit)}`);
     this.heldInAll += more;
     this.held.set(socket, bytes);
-  }
-
-  /** Whether the batch was confirmed. */
-  private async deliver(batch: Batch, emit: Emit): Promise<boolean> {
-    const number = ++this.emitted;
-    this.emitting = true;
-    void emit(batch).then(() => {
-      this.emitting = false;
-      this.changed.ring();
-    });
-    await this.changed.until(() => this.closed || this.confirmed >= number);
-    return this.confirmed >= number;
   }
 }
 

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
+import { readdir } from 'node:fs/promises';
 import { describeExit, exitOf, signalGroup, tether } from '../../base/child-process.ts';
-import { Trouble } from '../../base/errors.ts';
+import { reason, Trouble } from '../../base/errors.ts';
 import type { Report } from '../../base/report.ts';
 import type { Emit, Progress, Source } from '../../delivery/contracts.ts';
 import { StateFile } from '../../delivery/state-file.ts';
@@ -22,6 +23,15 @@ export interface JournalOptions {
 
 /** The last entry that was read or, before the first, the time to start from in seconds since 1970. */
 type Position = { cursor: string } | { since: number };
+
+/** For a folder with no journal, journalctl says nothing. It looks there, and in a folder for each machine. */
+async function checkDirectory(directory: string, report: Report): Promise<void> {
+  const names = await readdir(directory).catch((error) => {
+    throw new Trouble(`cannot read --directory ${directory}: ${reason(error)}`);
+  });
+  if (!names.some((name) => /\.journal~?$|^[\da-f]{32}(\.|$)|^remote$/.test(name)))
+    report.warn(`--directory ${directory} has no journal files. They end in .journal, as in /var/log/journal.`);
+}
 
 /** Reads systemd's journal through journalctl. */
 export class JournalSource implements Source<Position> {
@@ -52,6 +62,7 @@ export class JournalSource implements Source<Position> {
   }
 
   static async open(options: JournalOptions, report: Report): Promise<JournalSource> {
+    if (options.directory !== undefined) await checkDirectory(options.directory, report);
     const state = options.state === undefined ? undefined : new StateFile<Position>(options.state, FORMAT, report);
     const loaded = await state?.open();
     const position = loaded?.data ?? { since: options.from === 'end' && !loaded?.damaged ? Date.now() / 1000 : 1 };
@@ -109,7 +120,7 @@ export class JournalSource implements Source<Position> {
       this.resumesAt = undefined;
       if (entry.__CURSOR === resumesAt) continue;
       if (resumesAt !== undefined)
-        this.report.warn(
+        this.report.alert(
           'the last entry that was delivered is not found. If it was deleted, later ones may be gone too.',
         );
       records.push(recordOf(entry));

@@ -2,8 +2,8 @@
 import { parse as parseExactly } from 'lossless-json';
 import { Batch } from '../../records/batch.ts';
 import { Draft } from '../../records/draft.ts';
-import { isObject, textOf } from '../http/receive/body.ts';
-import { checkCount, type Endpoint, jsonReply, Refusal, type Request } from '../http/receive/exchange.ts';
+import { checkBrackets, isObject, textOf } from '../http/receive/body.ts';
+import { checkCount, type Endpoint, jsonReply, Refusal, type Request, tooMuch } from '../http/receive/exchange.ts';
 import {
   type AnyValue,
   decode,
@@ -16,8 +16,6 @@ import {
 } from './messages.ts';
 
 type Field = readonly [name: string, json: string];
-
-const tooMuch = () => new Refusal(413, 'the request holds too much. Send fewer records at a time.');
 
 export const otlp: Endpoint = (request) => {
   const binary = request.type === PROTOBUF || request.type === 'application/protobuf';
@@ -36,6 +34,7 @@ export const otlp: Endpoint = (request) => {
 /** Nanoseconds are too large for a double, and not every sender writes them as text. */
 function fromJson(request: Request): ExportRequest {
   const text = textOf(request);
+  checkBrackets(text);
   const exact = (digits: string) => (/^-?\d{16,}$/.test(digits) ? digits : Number(digits));
   const message = /":\s*-?\d{16}/.test(text) ? parseExactly(text, null, exact) : JSON.parse(text);
   if (!isObject(message) || (!message.resourceLogs && Object.keys(message).length > 0)) throw new TypeError();

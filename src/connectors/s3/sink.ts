@@ -10,7 +10,7 @@ import { Event } from '../../reading/event.ts';
 import type { Batch } from '../../records/batch.ts';
 import { pathSafe } from '../files/write/file-sink.ts';
 import { keyMaker, MAX_PREFIX, type Place } from './place.ts';
-import type { Uploader } from './uploader.ts';
+import type { S3Object, Uploader } from './uploader.ts';
 
 const MAX_OPEN = 1000;
 /** The open objects together may hold this many times --roll-size. */
@@ -37,7 +37,7 @@ interface OpenObject {
  * Gathers records into objects, by the prefix that their fields make. A flush at each mark would make objects tiny,
  * so it takes the marks itself, and confirms one when every object with a record from before it is stored.
  */
-export class S3Sink extends DrivenSink<{ size: number; lines: Buffer[] }, string> {
+export class S3Sink extends DrivenSink<S3Object, string> {
   /** By prefix, oldest first. */
   private readonly objects = new Map<string, OpenObject>();
   private readonly event: Event;

@@ -1,14 +1,14 @@
 import { createHash } from 'node:crypto';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
-import { defaultProvider } from '@aws-sdk/credential-provider-node';
 import aws4 from 'aws4';
 import { connectionProblem, isUntrusted } from '../../base/credentials.ts';
-import { reason, Trouble } from '../../base/errors.ts';
+import { reason } from '../../base/errors.ts';
 import { type Answer, DELIVERED, type Limits, type Sender } from '../../delivery/sinks/sender.ts';
 import { type ClientOptions, gistOf, HttpClient, type Reply } from '../http/send/client.ts';
 import { loadPacker } from '../kafka/packers.ts';
 import type { Compression } from './place.ts';
+import type { Credentials } from './profile.ts';
 
 const UPLOADS_AT_ONCE = 4;
 const TYPES = { gzip: 'application/gzip', zstd: 'application/zstd', none: 'text/plain; charset=utf-8' };
@@ -30,20 +30,6 @@ export interface S3Object {
   /** Its lines, until they have been packed into its body. */
   lines: Buffer[];
   body?: Buffer;
-}
-
-type Credentials = ReturnType<typeof defaultProvider>;
-
-/** Looks for credentials where AWS's own tools do, and throws if there are none. */
-export async function findCredentials(endpoint: URL | undefined): Promise<Credentials> {
-  // The keys of this machine's role at Amazon are of no use to another store.
-  if (endpoint) process.env.AWS_EC2_METADATA_DISABLED ??= 'true';
-  const credentials = defaultProvider();
-  await credentials().catch((error) => {
-    const cause = /any providers/.test(reason(error)) ? '' : ` (${reason(error)})`;
-    throw new Trouble(`found no credentials${cause}. Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE.`);
-  });
-  return credentials;
 }
 
 /** Puts each object with one request, so that it is there whole or not at all. A second try has the same key. */

@@ -42,6 +42,11 @@ export class FrameCutter {
           continue;
         }
         endRun();
+        const past = typeof opening === 'number' ? this.countedAsLines(bytes, at, nextEnd, frames) : at;
+        if (past > at) {
+          at = run = past;
+          continue;
+        }
         if (opening === 'unsure') {
           this.keep(bytes.subarray(at));
           return frames;
@@ -77,6 +82,35 @@ export class FrameCutter {
     const frames: Frame[] = [];
     this.give(frames, true);
     return frames;
+  }
+
+  /**
+   * Lines become records far more quickly than single messages do. So this rewrites as lines the messages from `from` on
+   * that are led by a length, are whole and have one line. It returns where they end.
+   */
+  private countedAsLines(bytes: Buffer, from: number, nextEnd: (from: number) => number, frames: Frame[]): number {
+    const spans: [start: number, end: number][] = [];
+    let at = from;
+    for (let length = openingAt(bytes, at); typeof length === 'number'; length = openingAt(bytes, at)) {
+      const start = at + String(length).length + 1;
+      const end = start + length;
+      const textEnd = bytes[end - 1] === NEWLINE ? end - 1 : end;
+      const firstEnd = nextEnd(start);
+      if (end > bytes.length || length > this.maxMessage || (firstEnd >= 0 && firstEnd < textEnd)) break;
+      spans.push([start - from, textEnd - from]);
+      at = end;
+    }
+    if (at === from) return from;
+    // Each newline takes the room of a length, so the lines can be moved up within one copy.
+    const lines = Buffer.from(bytes.subarray(from, at));
+    let size = 0;
+    for (const [start, end] of spans) {
+      lines.copyWithin(size, start, end);
+      size += end - start;
+      lines[size++] = NEWLINE;
+    }
+    frames.push({ bytes: lines.subarray(0, size), lines: true });
+    return at;
   }
 
   /** What stays for later is copied, or a few bytes would keep a whole chunk alive. */
@@ -119,7 +153,7 @@ export function withoutEnding(bytes: Buffer): Buffer {
 
 /** The length that leads the message at `at`, if it has one. */
 function openingAt(bytes: Buffer, at: number): number | 'line' | 'unsure' {
-  if (bytes[at]! < 0x31 || bytes[at]! > 0x39) return 'line';
+  if (!(bytes[at]! >= 0x31 && bytes[at]! <= 0x39)) return 'line';
   const opening = bytes.toString('latin1', at, at + LONGEST_OPENING);
   const length = LENGTH.exec(opening)?.[1];
   return length ? Number(length) : START_OF_LENGTH.test(opening) ? 'unsure' : 'line';

@@ -1,22 +1,26 @@
-import { type AddressInfo, createServer, type Server, type Socket } from 'node:net';
+import { createServer, type Server, type Socket } from 'node:net';
+import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promises';
 import { createServer as createTlsServer, type SecureContextOptions } from 'node:tls';
 import { Alarm } from '../../base/alarm.ts';
 import { connectionProblem } from '../../base/credentials.ts';
-import { reason } from '../../base/errors.ts';
 import type { Report } from '../../base/report.ts';
+import { plural } from '../../base/text.ts';
 import { formatDuration, formatSize, MiB } from '../../base/units.ts';
-import { type Address, listening, peerName } from '../listening/address.ts';
+import { type Address, peerName } from '../listening/address.ts';
+import { acceptConnections } from '../listening/connections.ts';
 import type { Entrance } from '../listening/entrance.ts';
 import { type Frame, FrameCutter } from './frames.ts';
 import type { RecordMaker } from './records.ts';
 
-const MAX_CONNECTIONS = 4096;
 /** What all connections together may hold of messages that have not ended. */
 const MAX_HELD = 128 * MiB;
 /** How long a handshake, or the rest of a message, may keep us waiting. */
 const SILENCE_MS = 30_000;
-/** At a stop, how long senders get to notice and hang up. */
+/** At a stop, senders get this long to notice and hang up. */
 const FAREWELL_MS = 2000;
+/** After that, a connection that still has more is read for this long. Both fit in the runner's grace period. */
+const CATCH_UP_MS = 6000;
+const LULL_MS = 20;
 
 export interface TcpOptions {
   tls: SecureContextOptions | undefined;
@@ -28,6 +32,8 @@ export interface TcpOptions {
 export class TcpListener {
   private readonly server: Server;
   private readonly sockets = new Set<Socket>();
+  /** Those for whose next bytes we wait, as opposed to those that wait for the pipeline. */
+  private readonly awaited = new Set<Socket>();
   private readonly changed = new Alarm();
   private held = 0;
   private connections = 0;
@@ -44,35 +50,38 @@ export class TcpListener {
     this.server = tls
       ? createTlsServer({ ...common, ...tls, requestCert: !!tls.ca, handshakeTimeout: SILENCE_MS }, serve)
       : createServer(common, serve);
-    this.server.maxConnections = MAX_CONNECTIONS;
-    this.server.on('drop', () => report.warnOnce(`refusing connections beyond ${MAX_CONNECTIONS}`));
-    this.server.on('tlsClientError', (error, socket) => {
-      report.warnOnce(`refused a connection: ${connectionProblem(socket.authorizationError ?? error)}`);
-      socket.destroy();
-    });
   }
 
   /** Gives the port. */
   async listen(address: Address): Promise<number> {
-    await listening(this.server.listen(address), address);
-    this.server.on('error', (error) => this.report.warnOnce(`cannot accept a connection: ${reason(error)}`));
-    return (this.server.address() as AddressInfo).port;
+    return (await acceptConnections(this.server, address, this.report)).port;
   }
 
   /** Tells each sender that we are closing, and reads what it had sent by then. */
   async drain(): Promise<void> {
+    const { sockets } = this;
     this.server.close();
-    for (const socket of this.sockets) socket.end();
-    await this.changed.until(() => this.sockets.size === 0, FAREWELL_MS);
-    if ([...this.sockets].some((socket) => socket.readableLength > 0))
-      this.report.alert('stopped while senders had more waiting; what was not read is lost');
+    for (const socket of sockets) socket.end();
+    await this.changed.until(() => sockets.size === 0, FAREWELL_MS);
+    for (const end = performance.now() + CATCH_UP_MS; sockets.size > 0 && performance.now() < end; )
+      await this.closeSilent();
+    const unread = [...sockets].filter((socket) => !socket.destroyed).length;
+    if (unread > 0) this.report.alert(`stopped before the end of ${plural(unread, 'connection')}; the rest is lost`);
     this.close();
-    await this.changed.until(() => this.sockets.size === 0);
+    await this.changed.until(() => sockets.size === 0);
   }
 
   close(): void {
     this.server.close();
     for (const socket of this.sockets) socket.destroy();
+  }
+
+  /** Only a try at reading shows that the system holds nothing more of a connection. */
+  private async closeSilent(): Promise<void> {
+    const counts = [...this.awaited].map((socket) => [socket, socket.bytesRead] as const);
+    await sleep(LULL_MS);
+    await breathe();
+    for (const [socket, count] of counts) if (this.awaited.has(socket) && socket.bytesRead === count) socket.destroy();
   }
 
   private async serve(socket: Socket): Promise<void> {
@@ -92,13 +101,18 @@ export class TcpListener {
       if (frames.length > 0) await this.entrance.pass(() => this.maker.make(frames, label));
     };
     let timer: NodeJS.Timeout | undefined;
-    const watch = () => {
+    const beginWait = () => {
+      this.awaited.add(socket);
       timer = setTimeout(onSilence, cutter.held > 0 ? Math.min(SILENCE_MS, idleTimeout) : idleTimeout).unref();
+    };
+    const endWait = () => {
+      this.awaited.delete(socket);
+      clearTimeout(timer);
     };
     const onSilence = () => {
       if (cutter.held > 0) {
         void pass(() => cutter.flush());
-        return watch();
+        return beginWait();
       }
       this.report.note(`closed the connection from ${peer}, which was silent for ${formatDuration(idleTimeout)}`);
       socket.destroy();
@@ -107,23 +121,25 @@ export class TcpListener {
     this.sockets.add(socket);
     let first = !this.options.tls;
     try {
-      watch();
+      beginWait();
       for await (const chunk of socket as AsyncIterable<Buffer>) {
-        clearTimeout(timer);
+        endWait();
         if (first && chunk[0] === 0x16 && chunk[1] === 0x03) {
           this.report.warnOnce(`dropped a connection from ${peer}: it speaks TLS. Listen on tls://HOST:PORT.`);
           break;
         }
         first = false;
         await pass(() => cutter.push(chunk));
-        watch();
+        beginWait();
       }
+      endWait();
       await pass(() => cutter.end());
     } catch (error) {
+      endWait();
       this.report.note(`lost the connection from ${peer}: ${connectionProblem(error)}`);
-      await pass(() => cutter.flush());
+      // The loop does not give what was read ahead of a reset.
+      await pass(() => [...cutter.push(socket.read() ?? Buffer.alloc(0)), ...cutter.flush()]);
     } finally {
-      clearTimeout(timer);
       socket.destroy();
       this.sockets.delete(socket);
       this.changed.ring();

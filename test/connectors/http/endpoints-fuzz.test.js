@@ -54,4 +54,6 @@ test('a small request cannot swell without limit', () => {
   };
   expect(() => call(otlp, PROTOBUF, encode('ExportRequest', repeats))).toThrow('holds too much');
   expect(() => call(otlp, PROTOBUF, Buffer.alloc(9_000_000, '0a00', 'hex'))).toThrow('holds too much');
+  for (const endpoint of [plain, flumeEvents, bulk, otlp])
+    expect(() => call(endpoint, 'application/json', Buffer.alloc(4_000_001, '['))).toThrow('holds too much');
 });

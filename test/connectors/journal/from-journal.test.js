@@ -34,15 +34,20 @@ describe.concurrent('from-journal', () => {
     expect((await must(box, `${COPY}; ${COPY}`)).stderr).toBe('');
     rmSync(box.path('j/a.journal'));
     writeJournal(box.path('j/b.journal'), entries(numbered(6, 7)));
-    expect((await must(box, COPY)).stderr).toContain('is not found');
+    expect(await box.sh(COPY)).toMatchObject({ status: 1, stderr: expect.stringContaining('is not found') });
     expect(box.messages('out')).toEqual(numbered(1, 7));
   });
 
   test('opens a state of version 1', async ({ box, expect }) => {
     box.write('s', readFileSync(`${ROOT}/test/fixtures/from-journal-1.state`));
     writeJournal(box.path('j/a.journal'), entries(['later']));
-    expect((await must(box, COPY)).stderr).toContain('is not found');
+    expect(await box.sh(COPY)).toMatchObject({ status: 1, stderr: expect.stringContaining('is not found') });
     expect(box.messages('out')).toEqual(['later']);
+  });
+
+  test('says so if the folder has no journal', async ({ box, expect }) => {
+    box.write('j/app.log', ['one']);
+    expect((await must(box, COPY)).stderr).toContain('has no journal files');
   });
 
   test('follows, and loses nothing when killed', async ({ box, expect }) => {

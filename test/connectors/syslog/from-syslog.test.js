@@ -87,6 +87,28 @@ describe.concurrent('from-syslog', () => {
     expect([status, stdout.match(/\d+ \w+/g)]).toEqual([1, ['10000 tcp', `${1500 - dropped} udp`]]);
   });
 
+  test('a stop loses nothing that has arrived, though the sink is late', async ({ box, expect }) => {
+    const late = "(trap '' TERM; until [ -e go ]; do sleep 0.1; done; wc -l)";
+    const job = await listener(box, `logkit from-syslog --listen tcp://0 | ${late}`);
+    // Like most senders, it does not notice that the other side is closing.
+    const socket = connect({ port: job.ports[0], host: '127.0.0.1', allowHalfOpen: true });
+    await new Promise((written) => socket.write(asText(numbered(1, 10_000, 'x'.repeat(90))), written));
+    await sleep(500);
+    const stopped = job.kill('SIGTERM');
+    await sleep(2500);
+    box.write('go', '');
+    expect(await stopped).toMatchObject({ status: 0, stdout: '10000\n' });
+    socket.destroy();
+  });
+
+  test('closes a silent connection, and keeps its unfinished message', async ({ box, expect }) => {
+    const job = await listener(box, 'logkit from-syslog --listen tcp://0 --idle-timeout 1s');
+    const socket = connect(job.ports[0], '127.0.0.1').resume();
+    socket.write('<14>whole\n<14>half');
+    await once(socket, 'close');
+    await expect.poll(() => job.messages).toEqual(['<14>whole', '<14>half']);
+  });
+
   test.for([
     ['--listen tcp://0.0.0.0:0', '--open'],
     ['--listen 514', 'expected udp://'],

@@ -4,13 +4,16 @@ import type { IncomingMessage } from 'node:http';
 import { gunzipSync, inflateSync } from 'node:zlib';
 import { errorCode, reason } from '../../../base/errors.ts';
 import { formatSize } from '../../../base/units.ts';
-import { checkCount, MAX_RECORDS, Refusal, type Request } from './exchange.ts';
+import { checkCount, MAX_RECORDS, Refusal, type Request, tooMuch } from './exchange.ts';
 
 const UNPACK = new Map([
   ['gzip', gunzipSync],
   ['x-gzip', gunzipSync],
   ['deflate', inflateSync],
 ]);
+
+/** Two bytes of JSON can make a list or an object, so these are counted as well as its size. */
+const MAX_BRACKETS = 4_000_000;
 
 const tooLarge = (limit: number, state = '') =>
   new Refusal(413, `the body is over ${formatSize(limit)}${state}. Send less at a time, or raise --max-body.`);
@@ -66,8 +69,16 @@ export function linesOf(text: string): string[] {
   return lines;
 }
 
+export function checkBrackets(json: string): void {
+  if (json.length <= MAX_BRACKETS) return;
+  let count = 0;
+  for (const bracket of '[{') for (let at = json.indexOf(bracket); at >= 0; at = json.indexOf(bracket, at + 1)) count++;
+  if (count > MAX_BRACKETS) throw tooMuch();
+}
+
 /** Undefined if it is not JSON. */
 export function parsed(text: string): unknown {
+  checkBrackets(text);
   try {
     return JSON.parse(text);
   } catch {

@@ -41,6 +41,8 @@ export class Refusal extends Error {
   }
 }
 
+export const tooMuch = () => new Refusal(413, 'the request holds too much. Send fewer records at a time.');
+
 export function checkCount(count: number): void {
   if (count > MAX_RECORDS)
     throw new Refusal(

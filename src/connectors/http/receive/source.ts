@@ -2,17 +2,18 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
-import type { AddressInfo, Socket } from 'node:net';
+import type { Socket } from 'node:net';
 import type { SecureContextOptions } from 'node:tls';
+import { promisify } from 'node:util';
 import { Alarm } from '../../../base/alarm.ts';
-import { connectionProblem } from '../../../base/credentials.ts';
 import { reason } from '../../../base/errors.ts';
 import type { Report } from '../../../base/report.ts';
 import { formatSize, MiB } from '../../../base/units.ts';
 import type { Emit, Source } from '../../../delivery/contracts.ts';
 import type { Batch } from '../../../records/batch.ts';
 import { originLabel } from '../../../records/kernels/wrap-lines.ts';
-import { type Address, allowedAddress, formatAddress, listening, peerName } from '../../listening/address.ts';
+import { type Address, allowedAddress, formatAddress, peerName } from '../../listening/address.ts';
+import { acceptConnections, MAX_CONNECTIONS } from '../../listening/connections.ts';
 import { Entrance } from '../../listening/entrance.ts';
 import { admit } from './admission.ts';
 import { receiveBody, unpacked } from './body.ts';
@@ -20,12 +21,18 @@ import { bulk, GREETING } from './bulk.ts';
 import { type Endpoint, jsonReply, MAX_RECORD_BYTES, Refusal, type Reply } from './exchange.ts';
 import { flumeEvents, plain } from './plain.ts';
 
-const MAX_CONNECTIONS = 4096;
+/** So many connections beyond the limit are taken only to be told of it. */
+const SPARE_CONNECTIONS = 256;
 /** All requests together may hold this many of the largest body, and one request's records as much. */
 const BODIES_HELD = 4;
 /** What a request is taken to hold before its body. */
 const OVERHEAD = 4096;
-const TIMEOUTS = { headersTimeout: 30_000, requestTimeout: 120_000, keepAliveTimeout: 120_000 };
+const TIMEOUTS = {
+  headersTimeout: 30_000,
+  requestTimeout: 120_000,
+  keepAliveTimeout: 120_000,
+  connectionsCheckingInterval: 2000,
+};
 const FAREWELL_MS = 1000;
 
 export interface HttpSourceOptions {
@@ -74,18 +81,11 @@ class HttpSource implements Source<number> {
     const serve = (request: IncomingMessage, response: ServerResponse) => void this.serve(request, response);
     const secure = tls && { ...tls, requestCert: !!tls.ca, handshakeTimeout: TIMEOUTS.headersTimeout };
     this.server = secure ? createSecureServer({ ...TIMEOUTS, ...secure }, serve) : createServer(TIMEOUTS, serve);
-    this.server.maxConnections = MAX_CONNECTIONS;
-    this.server.on('drop', () => report.warnOnce(`refusing connections beyond ${MAX_CONNECTIONS}`));
-    this.server.on('tlsClientError', (error, socket) =>
-      report.warnOnce(`refused a connection: ${connectionProblem(socket.authorizationError ?? error)}`),
-    );
   }
 
   async listen(address: Address): Promise<void> {
-    await listening(this.server.listen(address), address);
-    this.server.on('error', (error) => this.report.warnOnce(`cannot accept a connection: ${reason(error)}`));
-    const { port } = this.server.address() as AddressInfo;
-    this.address = `${this.options.tls ? 'https' : 'http'}://${formatAddress({ ...address, port })}`;
+    const bound = await acceptConnections(this.server, address, this.report, SPARE_CONNECTIONS);
+    this.address = `${this.options.tls ? 'https' : 'http'}://${formatAddress(bound)}`;
   }
 
   async run(emit: Emit, stop: AbortSignal): Promise<void> {
@@ -114,6 +114,10 @@ class HttpSource implements Source<number> {
     };
     try {
       hold(OVERHEAD);
+      if (await this.isBeyondLimit(request.socket)) {
+        response.setHeader('connection', 'close');
+        throw new Refusal(503, `there are over ${MAX_CONNECTIONS} connections. Try again soon.`);
+      }
       send(response, 200, await this.answer(request, peer, hold));
     } catch (error) {
       // Anything but a refusal is a sender that went away, or JSON that is nested too deeply.
@@ -126,6 +130,13 @@ class HttpSource implements Source<number> {
       this.held -= mine;
       this.changed.ring();
     }
+  }
+
+  /** A connection that has delivered records keeps its place. */
+  private async isBeyondLimit(socket: Socket): Promise<boolean> {
+    return (
+      !this.labels.has(socket) && (await promisify(this.server.getConnections).call(this.server)) > MAX_CONNECTIONS
+    );
   }
 
   private async answer(request: IncomingMessage, peer: string, hold: (bytes: number) => void): Promise<Reply> {
