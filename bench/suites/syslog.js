@@ -1,14 +1,13 @@
 // Syslog over TCP into a file, against rsyslog's imtcp. Both write each message with its sender, as a line of JSON.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { closeSync, createReadStream, existsSync, openSync, readSync, statSync, writeFileSync } from 'node:fs';
+import { createReadStream, statSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { start as startRsyslog } from '../../scripts/services/rsyslog.js';
 import { ENV, inScratch, race, usageOf } from '../support/measure.js';
 
-const LAST = 'the last message';
 const FRAMINGS = {
   'ended by newlines': (message) => `${message}\n`,
   'led by lengths': (message) => `${message.length} ${message}`,
@@ -17,19 +16,25 @@ const FRAMINGS = {
 function writeMessages(path, count, frame) {
   const message = (n) =>
     `<${128 + (n % 8)}>1 ${new Date(Date.UTC(2026, 2, 1) + n).toISOString()} web${n % 40} pay ${1000 + (n % 7)} - - ` +
-    (n === count - 1 ? LAST : `order ${n} of "user${n % 9973}" was settled in ${n % 900} ms ${'.'.repeat(n % 80)}`);
+    `order ${n} of "user${n % 9973}" was settled in ${n % 900} ms ${'.'.repeat(n % 80)}`;
   for (let from = 0; from < count; from += 10_000) {
     const block = Array.from({ length: Math.min(10_000, count - from) }, (_, at) => frame(message(from + at)));
     writeFileSync(path, block.join(''), { flag: 'a' });
   }
 }
 
-function hasLast(path) {
-  if (!existsSync(path)) return false;
-  const [file, end] = [openSync(path), Buffer.alloc(512)];
-  readSync(file, end, 0, end.length, Math.max(0, statSync(path).size - end.length));
-  closeSync(file);
-  return end.includes(LAST);
+/** When the file last grew, once it has all its lines. rsyslog's workers write out of order, so no line is the last. */
+async function completion(path, count) {
+  const sizeNow = () => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+  for (let [size, grewAt] = [0, performance.now()]; ; await sleep(5)) {
+    const silence = performance.now() - grewAt;
+    if (sizeNow() > size) [size, grewAt] = [sizeNow(), performance.now()];
+    else if (size > 0 && silence > 1000) {
+      const lines = Number.parseInt(execFileSync('wc', ['-l', path]), 10);
+      if (lines === count && sizeNow() === size) return grewAt;
+      if (silence > 20_000) throw new Error(`the file has ${lines} messages, not ${count}`);
+    }
+  }
 }
 
 /** Each receiver gives its `port`, its `pids` and a way to `stop`. */
@@ -66,12 +71,13 @@ const timed = (start, input, count) => () =>
     const receiver = await start(output);
     try {
       const startedAt = performance.now();
-      await pipeline(createReadStream(input, { highWaterMark: 2 ** 20 }), connect(receiver.port, '127.0.0.1'));
-      while (!hasLast(output)) await sleep(5);
-      const wall = (performance.now() - startedAt) / 1000;
+      const sending = pipeline(
+        createReadStream(input, { highWaterMark: 2 ** 20 }),
+        connect(receiver.port, '127.0.0.1'),
+      );
+      const [endedAt] = await Promise.all([completion(output, count), sending]);
+      const wall = (endedAt - startedAt) / 1000;
       const usage = receiver.pids.map(usageOf);
-      const lines = Number.parseInt(execFileSync('wc', ['-l', output]), 10);
-      if (lines !== count) throw new Error(`the file has ${lines} messages, not ${count}`);
       return { wall, cpu: usage.reduce((sum, { cpu }) => sum + cpu, 0), memory: usage.map(({ peak }) => peak) };
     } finally {
       await receiver.stop();

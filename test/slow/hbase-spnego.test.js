@@ -23,15 +23,19 @@ function aim(box) {
 }
 const events = (from, to) => numbered(from, to, '2026-03-01 10:00:00 INFO line');
 
-test('nothing is lost as tickets expire and the KDC is away', async ({ box, expect }) => {
+test('nothing is lost as tickets expire, through a kill and while the KDC is away', async ({ box, expect }) => {
   aim(box);
   const count = async () => (await box.sh('logkit query --source app')).records.length;
   box.write('a.log', events(1, 500));
-  const storing = box.start('trap : TERM; logkit tail --state s a.log | logkit to-store --source app');
-  await expect.poll(count, { interval: 2000, timeout: 60_000 }).toBe(500);
+  const store = () => box.start('trap : TERM; logkit tail --state s a.log | logkit to-store --source app');
+  const killed = store();
+  await expect.poll(count, { interval: 2000 }).toBe(500);
   await realm.kdc.stop();
   await sleep(7000);
   box.append('a.log', events(501, 1000));
+  await expect.poll(() => killed.stderr).toContain('Retrying');
+  await killed.kill();
+  const storing = store();
   await expect.poll(() => storing.stderr).toContain('Retrying');
   await realm.kdc.start();
   await expect.poll(count, { interval: 2000 }).toBe(1000);

@@ -33,7 +33,7 @@ function token(seconds) {
   return `${parts.map((part) => Buffer.from(JSON.stringify(part)).toString('base64url')).join('.')}.`;
 }
 
-describe.concurrent('Kafka', { timeout: 150_000 }, () => {
+describe.concurrent('Kafka', () => {
   test('with a keytab, nothing is lost as tickets expire and the KDC is away', async ({ box, expect }) => {
     aim(box);
     const { keytab } = realm.principal('shipper', '8 seconds');
@@ -56,12 +56,12 @@ describe.concurrent('Kafka', { timeout: 150_000 }, () => {
     await killed.kill();
     const shipping = ship();
     await write(12);
-    await expect.poll(() => audit(box, ['out'], lines), { message: reading.stderr }).toEqual(INTACT);
+    await expect.poll(() => audit(box, ['out'], lines)).toEqual(INTACT);
     await realm.kdc.stop();
     await write(14);
     await realm.kdc.start();
     await write(1);
-    await expect.poll(() => audit(box, ['out'], lines), { timeout: 60_000 }).toEqual(INTACT);
+    await expect.poll(() => audit(box, ['out'], lines)).toEqual(INTACT);
     expect(shipping.stderr).toContain('Cannot contact any KDC');
     for (const job of [shipping, reading]) expect((await job.kill('SIGTERM')).status, job.stderr).toBe(0);
   });

@@ -1,4 +1,4 @@
-// to-otlp and from-http against OpenTelemetry's collector and its SDK for Python.
+// to-otlp, to-http and from-http against OpenTelemetry's collector and its SDK for Python.
 import { join } from 'node:path';
 import { beforeAll } from 'vitest';
 import { fetch as build, start } from '../../scripts/services/otel-collector.js';
@@ -17,7 +17,7 @@ let python;
 beforeAll(() => {
   build();
   python = join(venv('opentelemetry', ['opentelemetry-sdk', 'opentelemetry-exporter-otlp-proto-http']), 'python');
-});
+}, 1_800_000);
 
 test("the collector reads what to-otlp sends, and from-http reads the collector's protobuf and JSON", async ({
   box,
@@ -60,22 +60,30 @@ test("the collector reads what to-otlp sends, and from-http reads the collector'
     .toEqual([record, record]);
 });
 
-test('to-otlp loses nothing through a kill and a restart of the collector', async ({ box, expect, onTestFinished }) => {
-  const collector = await start();
-  onTestFinished(() => collector.stop());
-  const lines = numbered(1, 20_000);
-  box.write('a.log', lines);
-  const ship = `logkit tail --once --state s a.log | ${noted('sink', `to-otlp --url ${collector.address} --batch-bytes 2KiB`)}`;
-  const killed = box.start(ship);
-  await killWhen(box, 'sink', () => collector.received().length > 0);
-  await killed.ended;
-  await collector.node.stop();
-  const shipping = box.start(ship);
-  await expect.poll(() => shipping.stderr).toContain('Retrying');
-  await collector.node.start();
-  expect((await shipping.ended).status).toBe(0);
-  await expect.poll(() => new Set(entriesOf(collector).map(({ body }) => body.stringValue)).size).toBe(lines.length);
-});
+const AS_OTLP = '{"resourceLogs":[{"scopeLogs":[{"logRecords":[{"body":{"stringValue":"{message}"}}]}]}]}';
+
+test.for([
+  ['to-otlp', '--batch-bytes 2KiB', 20_000],
+  ['to-http', `--body '${AS_OTLP}'`, 1500],
+])(
+  '%s loses nothing through a kill and a restart of the collector',
+  async ([sink, flags, count], { box, expect, onTestFinished }) => {
+    const collector = await start();
+    onTestFinished(() => collector.stop());
+    const lines = numbered(1, count, 'a "line"');
+    box.write('a.log', lines);
+    const ship = `logkit tail --once --state s a.log | ${noted('sink', `${sink} --url ${collector.address}/v1/logs ${flags}`)}`;
+    const killed = box.start(ship);
+    await killWhen(box, 'sink', () => collector.received().length > 0);
+    await killed.ended;
+    await collector.node.stop();
+    const shipping = box.start(ship);
+    await expect.poll(() => shipping.stderr).toContain('Retrying');
+    await collector.node.start();
+    expect((await shipping.ended).status).toBe(0);
+    await expect.poll(() => new Set(entriesOf(collector).map(({ body }) => body.stringValue)).size).toBe(lines.length);
+  },
+);
 
 test("from-http takes the logs of OpenTelemetry's SDK", async ({ box, expect }) => {
   const { url } = await listener(box, 'logkit from-http --listen 0 | logkit to-file out');

@@ -16,11 +16,17 @@ import type { RecordMaker } from './records.ts';
 const MAX_HELD = 128 * MiB;
 /** How long a handshake, or the rest of a message, may keep us waiting. */
 const SILENCE_MS = 30_000;
-/** At a stop, senders get this long to notice and hang up. */
+/** A stop has three steps, which fit in the runner's grace period. First, the connections that wait are taken. */
+const ACCEPT_MS = 1000;
+/** Senders then get this long to notice and hang up. */
 const FAREWELL_MS = 2000;
-/** After that, a connection that still has more is read for this long. Both fit in the runner's grace period. */
-const CATCH_UP_MS = 6000;
-const LULL_MS = 20;
+/** After that, a connection that still has more is read for this long. */
+const CATCH_UP_MS = 5000;
+
+/** Long enough for the system to be asked once for what it has. */
+const lull = () => sleep(20).then(() => breathe());
+
+const endsOf = (socket: Socket) => `${socket.remoteAddress} ${socket.remotePort} ${socket.localAddress}`;
 
 export interface TcpOptions {
   tls: SecureContextOptions | undefined;
@@ -34,6 +40,8 @@ export class TcpListener {
   private readonly sockets = new Set<Socket>();
   /** Those for whose next bytes we wait, as opposed to those that wait for the pipeline. */
   private readonly awaited = new Set<Socket>();
+  /** The TCP connection of each socket, which under TLS is another object, by its two ends. */
+  private readonly carriers = new Map<string, Socket>();
   private readonly changed = new Alarm();
   private held = 0;
   private connections = 0;
@@ -50,6 +58,11 @@ export class TcpListener {
     this.server = tls
       ? createTlsServer({ ...common, ...tls, requestCert: !!tls.ca, handshakeTimeout: SILENCE_MS }, serve)
       : createServer(common, serve);
+    this.server.on('connection', (carrier: Socket) => {
+      const ends = endsOf(carrier);
+      this.carriers.set(ends, carrier);
+      carrier.on('close', () => this.carriers.get(ends) === carrier && this.carriers.delete(ends));
+    });
   }
 
   /** Gives the port. */
@@ -60,9 +73,10 @@ export class TcpListener {
   /** Tells each sender that we are closing, and reads what it had sent by then. */
   async drain(): Promise<void> {
     const { sockets } = this;
-    this.server.close();
+    await this.acceptWaiting();
+    const hungUp = new Promise((resolve) => this.server.close(resolve));
     for (const socket of sockets) socket.end();
-    await this.changed.until(() => sockets.size === 0, FAREWELL_MS);
+    await Promise.race([hungUp, sleep(FAREWELL_MS, undefined, { ref: false })]);
     for (const end = performance.now() + CATCH_UP_MS; sockets.size > 0 && performance.now() < end; )
       await this.closeSilent();
     const unread = [...sockets].filter((socket) => !socket.destroyed).length;
@@ -73,15 +87,30 @@ export class TcpListener {
 
   close(): void {
     this.server.close();
-    for (const socket of this.sockets) socket.destroy();
+    for (const socket of this.sockets) this.reset(socket);
+  }
+
+  /** After a plain close, the sender's next write would succeed and be lost. After a reset it fails, and can be repeated. */
+  private reset(socket: Socket): void {
+    if (!socket.destroyed) this.carriers.get(endsOf(socket))?.resetAndDestroy();
+    socket.destroy();
+  }
+
+  /** A sender may have connected, sent and left before its connection is taken. */
+  private async acceptWaiting(): Promise<void> {
+    let more = true;
+    this.server.on('connection', () => {
+      more = true;
+    });
+    for (const end = performance.now() + ACCEPT_MS; more && performance.now() < end; await lull()) more = false;
   }
 
   /** Only a try at reading shows that the system holds nothing more of a connection. */
   private async closeSilent(): Promise<void> {
     const counts = [...this.awaited].map((socket) => [socket, socket.bytesRead] as const);
-    await sleep(LULL_MS);
-    await breathe();
-    for (const [socket, count] of counts) if (this.awaited.has(socket) && socket.bytesRead === count) socket.destroy();
+    await lull();
+    for (const [socket, count] of counts)
+      if (this.awaited.has(socket) && socket.bytesRead === count) this.reset(socket);
   }
 
   private async serve(socket: Socket): Promise<void> {
@@ -115,7 +144,7 @@ export class TcpListener {
         return beginWait();
       }
       this.report.note(`closed the connection from ${peer}, which was silent for ${formatDuration(idleTimeout)}`);
-      socket.destroy();
+      this.reset(socket);
     };
 
     this.sockets.add(socket);

@@ -5,7 +5,7 @@ import { beginLogin, KdcAway } from '../../connectors/logins/kerberos.ts';
 /** Longer than the gateway's own retries while a region moves. */
 const TIMEOUT_MS = 120_000;
 const VERSION_PATH = '/version/rest';
-/** Such a gateway's only other scan takes its bounds as text, and so cannot start at one of our keys. */
+/** Of such a gateway's other ways to read, one takes its bounds only as text, and one cannot limit its answer. */
 const READ_ONLY =
   'is read-only (hbase.rest.readonly), and such a gateway refuses the scanners that a search needs. ' +
   'Use another gateway, as a user whom HBase has granted only the right to read.';

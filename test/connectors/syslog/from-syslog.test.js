@@ -91,7 +91,7 @@ describe.concurrent('from-syslog', () => {
     const late = "(trap '' TERM; until [ -e go ]; do sleep 0.1; done; wc -l)";
     const job = await listener(box, `logkit from-syslog --listen tcp://0 | ${late}`);
     // Like most senders, it does not notice that the other side is closing.
-    const socket = connect({ port: job.ports[0], host: '127.0.0.1', allowHalfOpen: true });
+    const socket = connect({ port: job.ports[0], host: '127.0.0.1', allowHalfOpen: true }).on('error', () => {});
     await new Promise((written) => socket.write(asText(numbered(1, 10_000, 'x'.repeat(90))), written));
     await sleep(500);
     const stopped = job.kill('SIGTERM');
@@ -101,11 +101,19 @@ describe.concurrent('from-syslog', () => {
     socket.destroy();
   });
 
+  test('a stop takes the connections that still wait', async ({ box, expect }) => {
+    const job = await listener(box, 'logkit from-syslog --listen tcp://0');
+    process.kill(-job.pid, 'SIGSTOP');
+    await must(box, `for n in $(seq 20); do echo line $n > /dev/tcp/127.0.0.1/${job.ports[0]}; done`);
+    process.kill(-job.pid, 'SIGTERM');
+    expect((await job.kill('SIGCONT')).messages.sort()).toEqual(numbered(1, 20).sort());
+  });
+
   test('closes a silent connection, and keeps its unfinished message', async ({ box, expect }) => {
     const job = await listener(box, 'logkit from-syslog --listen tcp://0 --idle-timeout 1s');
     const socket = connect(job.ports[0], '127.0.0.1').resume();
     socket.write('<14>whole\n<14>half');
-    await once(socket, 'close');
+    expect(await once(socket, 'error')).toMatchObject([{ code: 'ECONNRESET' }]);
     await expect.poll(() => job.messages).toEqual(['<14>whole', '<14>half']);
   });
 

@@ -4,7 +4,6 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import { createServer as createSecureServer } from 'node:https';
 import type { Socket } from 'node:net';
 import type { SecureContextOptions } from 'node:tls';
-import { promisify } from 'node:util';
 import { Alarm } from '../../../base/alarm.ts';
 import { reason } from '../../../base/errors.ts';
 import type { Report } from '../../../base/report.ts';
@@ -68,6 +67,7 @@ class HttpSource implements Source<number> {
   private readonly maxBody: number;
   /** Each connection is a stream of its own, so that the lines of two senders are never joined. */
   private readonly labels = new WeakMap<Socket, Buffer>();
+  private readonly surplus = new WeakSet<Socket>();
   private readonly changed = new Alarm();
   private offset = 0;
   private held = 0;
@@ -81,6 +81,9 @@ class HttpSource implements Source<number> {
     const serve = (request: IncomingMessage, response: ServerResponse) => void this.serve(request, response);
     const secure = tls && { ...tls, requestCert: !!tls.ca, handshakeTimeout: TIMEOUTS.headersTimeout };
     this.server = secure ? createSecureServer({ ...TIMEOUTS, ...secure }, serve) : createServer(TIMEOUTS, serve);
+    this.server.on(secure ? 'secureConnection' : 'connection', (socket: Socket) =>
+      this.server.getConnections((_, count) => count > MAX_CONNECTIONS && this.surplus.add(socket)),
+    );
   }
 
   async listen(address: Address): Promise<void> {
@@ -114,7 +117,7 @@ class HttpSource implements Source<number> {
     };
     try {
       hold(OVERHEAD);
-      if (await this.isBeyondLimit(request.socket)) {
+      if (this.surplus.has(request.socket)) {
         response.setHeader('connection', 'close');
         throw new Refusal(503, `there are over ${MAX_CONNECTIONS} connections. Try again soon.`);
       }
@@ -130,13 +133,6 @@ class HttpSource implements Source<number> {
       this.held -= mine;
       this.changed.ring();
     }
-  }
-
-  /** A connection that has delivered records keeps its place. */
-  private async isBeyondLimit(socket: Socket): Promise<boolean> {
-    return (
-      !this.labels.has(socket) && (await promisify(this.server.getConnections).call(this.server)) > MAX_CONNECTIONS
-    );
   }
 
   private async answer(request: IncomingMessage, peer: string, hold: (bytes: number) => void): Promise<Reply> {
