@@ -23,6 +23,7 @@ export function startWriter(folder, rate) {
   const child = spawn(process.execPath, [`${ROOT}/bench/soak/writer.js`, `${folder}/app.log`, rate], {
     stdio: ['ignore', 'pipe', 'inherit'],
   });
+  process.once('exit', () => child.kill('SIGKILL'));
   const rules = [
     'rotate 100000',
     'dateext',
