@@ -51,7 +51,7 @@ that the broker refuses for good, goes to the dead-letter file, which any sink t
   ],
   sections: {
     Limits: `
-About 4 MiB of records wait for the broker; past that it stops reading. A batch that is too large is halved until it
+About 1 MiB of records wait for the broker, or up to 4 MiB for a distant one; past that it stops reading. A batch that is too large is halved until it
 fits. Templates can name up to 10,000 topics.`,
     Delivery: `
 At least once: a record is confirmed when the broker has acknowledged it. An outage is named at once and retried

@@ -24,6 +24,14 @@ export interface ProducerOptions {
   topic: { readonly fixed?: string | undefined };
 }
 
+/**
+ * The bytes that may be on their way, which is what a kill can repeat. Only distant brokers get more than the least:
+ * enough for this rate at their quickest answer. A broker that is merely busy would be no faster for it.
+ */
+const IN_FLIGHT = { least: 768 * KiB, most: 4 * MiB, bytesPerMs: 50 * KiB };
+/** The first answers are slow at any distance. */
+const ANSWERS_TO_JUDGE = 50;
+
 /** Neighbouring records for one partition. */
 export interface Load extends Records {
   /** A record as it came in, for the dead-letter file. */
@@ -42,12 +50,13 @@ export class Producer implements Sender<Load, Partition> {
   readonly limits = {
     // Under the broker's default limit for a batch.
     bytes: 1_000_000,
-    // It bounds memory, and what a kill can repeat.
-    undelivered: 4 * MiB,
-    linger: { ms: 5, bytes: 768 * KiB },
+    undelivered: IN_FLIGHT.least,
+    linger: { ms: 5, bytes: IN_FLIGHT.least / 2 },
   };
   /** For each broker that is being served, what waits for its next request. */
   private readonly waiting = new Map<number, Share[]>();
+  private quickestMs = Number.POSITIVE_INFINITY;
+  private answers = 0;
   private readonly rooms: Buffer[] = [];
   private readonly denials = new Denials();
 
@@ -105,11 +114,20 @@ export class Producer implements Sender<Load, Partition> {
       const request = [...shares.values()].sort((a, b) =>
         topicOf(a) < topicOf(b) ? -1 : Number(topicOf(a) > topicOf(b)),
       );
+      const sentAt = performance.now();
       const answers = await this.produce(leader, request);
+      if (answers[0]?.kind === 'delivered') this.noteAnswerTime(performance.now() - sentAt);
       for (const [at, { answer }] of request.entries()) answer(answers[at]!);
       if (waiting.length > 0) await breathe();
     }
     this.waiting.delete(leader);
+  }
+
+  private noteAnswerTime(ms: number): void {
+    const { least, most, bytesPerMs } = IN_FLIGHT;
+    this.quickestMs = Math.min(this.quickestMs, ms);
+    if (++this.answers >= ANSWERS_TO_JUDGE)
+      this.limits.undelivered = Math.min(most, Math.max(least, this.quickestMs * bytesPerMs));
   }
 
   private async produce(leader: number, request: Share[]): Promise<Answer[]> {
