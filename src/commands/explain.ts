@@ -47,7 +47,7 @@ If nothing differs by more than chance would explain, there is no row, and stand
   sections: {
     Ranking: `
 Rows go by their evidence, the log-likelihood ratio of a G-test, so a value on three records does not lead however
-rare it is elsewhere. A row must have more evidence than chance gives to any of the values tried in one log of twenty,
+rare it is elsewhere. A row must have more evidence than chance gives to any of the values tried in one log of fifty,
 and must raise the odds of a match by a third. A row shows what goes with the matches, which may be their cause or
 their effect.
 

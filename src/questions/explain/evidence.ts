@@ -7,7 +7,7 @@ export interface Counts {
 }
 
 /** The chance that is accepted of reporting something in a log where nothing stands out. */
-const FALSE_ALARMS = 0.05;
+const FALSE_ALARMS = 0.02;
 
 export const without = (all: Counts, part: Counts): Counts => ({
   matching: all.matching - part.matching,

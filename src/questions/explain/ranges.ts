@@ -8,7 +8,9 @@ import { type Counts, evidence, without } from './evidence.ts';
 /** A range with two ends is looked for between this many places among the numbers of each side. */
 const PLACES = 40;
 /** About how many independent tries the search of one field amounts to. */
-export const RANGE_TRIES = 200;
+export const RANGE_TRIES = 500;
+/** Among thousands of numbers a few matches lie close together by chance, so a range with two ends needs this many. */
+const LEAST_BETWEEN = 10;
 const UNITS = { milliseconds: 'ms', bytes: 'B', percent: '%' };
 
 export interface Numbers {
@@ -52,8 +54,10 @@ export function bestRange(byRow: Float64Array, all: Counts, margin: number): Ran
   let best = { low: 0, high: 0, evidence: 0, score: 0 };
   const consider = (low: number, high: number) => {
     if (low >= high || (low === 0 && high === last)) return;
-    const found = evidence(without(cuts[high]!, cuts[low]!), all);
-    const score = found - (low > 0 && high < last ? margin : 0);
+    const [counts, twoEnds] = [without(cuts[high]!, cuts[low]!), low > 0 && high < last];
+    if (twoEnds && counts.matching < LEAST_BETWEEN) return;
+    const found = evidence(counts, all);
+    const score = found - (twoEnds ? margin : 0);
     if (score > best.score) best = { low, high, evidence: found, score };
   };
 
