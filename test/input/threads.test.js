@@ -13,6 +13,7 @@ import { filterJob } from '../../src/questions/jobs/filter.ts';
 import { parseJob } from '../../src/questions/jobs/parse.ts';
 import { statsJob } from '../../src/questions/jobs/stats.ts';
 import { statsStage } from '../../src/questions/stats/stage.ts';
+import { forgetCatalogue } from '../../src/reading/formats/catalogue.ts';
 import { FilterStage } from '../../src/transforms/filter.ts';
 import { ParseStage } from '../../src/transforms/parse.ts';
 import { asText, ROOT, test } from '../support/sandbox.js';
@@ -127,4 +128,18 @@ test('small files, and options that need the whole file, get no threads', ({ box
     threadedSource([box.path('a.log')], { report, threads: 2, ...options }, { ...parse()(report).job, blockSize });
   expect(sourceFor({})).toBeDefined();
   expect([sourceFor({}, 1000), sourceFor({ year: 2020 }), sourceFor({ threads: 1 })]).toEqual(Array(3).fill(undefined));
+});
+
+test("threads know the user's formats", async ({ box, expect }) => {
+  box.write('own/pump.yaml', ["patterns: 'P%{INT:pump}~'"]);
+  box.write('a.log', 'P7~dry\nand hot\n'.repeat(30_000));
+  vi.stubEnv('LOGKIT_FORMATS', box.path('own'));
+  forgetCatalogue();
+  try {
+    const { printed } = await expectAlike(expect, [box.path('a.log')], stats({ by: ['pump'] }));
+    expect(printed).toBe('{"pump":7,"count":30000}\n');
+  } finally {
+    vi.unstubAllEnvs();
+    forgetCatalogue();
+  }
 });

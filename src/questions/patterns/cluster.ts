@@ -58,10 +58,11 @@ function familiesOf<Item>(items: readonly Item[], keyFor: (item: Item) => unknow
 
 /** Merges the clusters that have one outline, where there are at `least` so many. */
 function mergeOutlines(clusters: readonly Cluster[], blanks?: Blanks, least = 2): Cluster[] {
-  const outlined = clusters.map((each) => ({
-    each,
-    outline: blanks ? outlineOf(each.template, blanks) : each.outline,
-  }));
+  const isChanged = ({ outline }: Cluster) =>
+    blanks !== undefined && outline.some(({ key }) => (blanks.pairs && key === '=') || blanks.words?.has(key));
+  const outlined = clusters.map((each) => {
+    return { each, outline: isChanged(each) ? outlineOf(each.template, blanks) : each.outline };
+  });
   const hasWords = (outline: Piece[]) => !blanks || outline.some(({ role }) => role);
   return familiesOf(outlined, ({ outline }) => (hasWords(outline) ? keyOf(outline) : undefined)).flatMap((kin) => {
     const members = kin.map(({ each }) => each);

@@ -5,7 +5,7 @@ import type { TimeRange } from '../../reading/time/instants.ts';
 import { Batch } from '../../records/batch.ts';
 import { type ChoiceOptions, ChosenEvents } from '../chosen-events.ts';
 import { type Summary, wholeInputHold } from '../summary.ts';
-import { shapeOf } from './mask.ts';
+import { shapeOf, VALUE } from './mask.ts';
 import { Miner } from './miner.ts';
 import { outcomeOf } from './outcome.ts';
 import { byChange, byFrequency } from './ranking.ts';
@@ -30,10 +30,12 @@ export function messageOf(event: Event, field: string | undefined): string | und
   return event.message() ?? event.logged() ?? event.record.toString();
 }
 
-/** A request's line counts up to its status. The referrer and agent after that would make a pattern of each browser. */
-export function shapeIn(event: Event, message: string): string {
-  const end = message.includes('" "') && event.text('agent') ? message.indexOf(`" ${event.text('status')} `) : -1;
-  return shapeOf(end < 0 ? message : message.slice(0, end + 1));
+/** A line of an access log is all values, so only its method counts. Otherwise each browser would make a pattern. */
+export function shapeIn(event: Event, message: string, field: string | undefined): string {
+  const mayBeRequest = field === undefined && message.includes(' HTTP/');
+  const request = mayBeRequest ? event.layers().find((layer) => layer.isHeader && !layer.wraps) : undefined;
+  const method = request?.text('status') && request.text('method');
+  return method ? `${method} ${VALUE}` : shapeOf(message);
 }
 
 export function chosenFor({ field, ...reading }: PatternsOptions, report: Report): ChosenEvents {
@@ -57,7 +59,7 @@ export function patternsStage(options: PatternsOptions, report: Report): Pattern
       baseline ??= chosenFor({ ...options, selector }, report);
       baseline.visit(batch, (event) => {
         const message = messageOf(event, field);
-        if (message !== undefined) miner.addBaseline(shapeIn(event, message), outcomeOf(event));
+        if (message !== undefined) miner.addBaseline(shapeIn(event, message, field), outcomeOf(event));
         return true;
       });
     },
@@ -68,9 +70,9 @@ export function patternsStage(options: PatternsOptions, report: Report): Pattern
         if (message === undefined) return false;
         const time = event.time();
         if (!times || isIn(times.later, time))
-          miner.add(shapeIn(event, message), message, time, compares() ? outcomeOf(event) : undefined);
+          miner.add(shapeIn(event, message, field), message, time, compares() ? outcomeOf(event) : undefined);
         else if (isIn(times.earlier, time)) {
-          miner.addBaseline(shapeIn(event, message), outcomeOf(event));
+          miner.addBaseline(shapeIn(event, message, field), outcomeOf(event));
           earlier++;
         } else return false;
         return true;

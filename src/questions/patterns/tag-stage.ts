@@ -53,7 +53,7 @@ export class TagStage implements Stage {
     this.rehearsed = true;
     this.rehearsal.visit(batch, (event) => {
       const message = messageOf(event, this.options.field);
-      if (message !== undefined) this.miner.add(shapeIn(event, message), '', undefined);
+      if (message !== undefined) this.miner.add(shapeIn(event, message, this.options.field), '', undefined);
       return true;
     });
   }
@@ -62,7 +62,10 @@ export class TagStage implements Stage {
     const shapes: Waiting['shapes'] = new Map();
     const taken = this.chosen.visit(batch, (event) => {
       const message = messageOf(event, this.options.field);
-      shapes.set(event.number, message === undefined ? undefined : this.note(shapeIn(event, message)));
+      shapes.set(
+        event.number,
+        message === undefined ? undefined : this.note(shapeIn(event, message, this.options.field)),
+      );
       return true;
     });
     this.report.count('dropped', batch.count - taken);

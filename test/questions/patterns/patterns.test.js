@@ -106,7 +106,7 @@ test('takes a word that varies in one pattern for a value in another', ({ expect
 
 test('makes no pattern of each browser', ({ expect }) => {
   const asked = (agent) => `192.0.2.1 - - [01/Jan/2026:10:00:00 +0000] "GET /a HTTP/1.1" 200 5 "-" "${agent}"`;
-  expect(patternsOf([asked('curl'), asked('Some Browser (Linux)')])).toHaveLength(1);
+  expect(patternsOf([asked('curl'), asked('Some Browser (Linux)')])).toEqual(['GET <*>']);
 });
 
 test('finds the same patterns in any order, and when there is little room', ({ expect }) => {

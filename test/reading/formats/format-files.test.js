@@ -7,6 +7,7 @@ import { parseFilter } from '../../../src/language/filter/syntax.ts';
 import { checkSamples, knownFormats } from '../../../src/questions/formats.ts';
 import { readFormatFile } from '../../../src/reading/formats/files/format-file.ts';
 import { formatFilesIn } from '../../../src/reading/formats/files/format-folders.ts';
+import { messagesIn, startServer } from '../../server/support.js';
 import { seeded } from '../../support/random.js';
 import { test } from '../../support/sandbox.js';
 import { parsed, quiet } from './support.js';
@@ -90,6 +91,15 @@ describe.concurrent("a format of the user's", () => {
       logkit formats a.log | logkit format '{format} {events}'
       logkit formats --check`);
     expect(stdout).toBe('7 dry\nand hot\n2026-03-01T10:00:01.000Z INFO\npump 2\n1 format, 1 sample, 0 problems\n');
+  });
+
+  test('works on the page', async ({ box, expect }) => {
+    box.write('own/pump.yaml', PUMP);
+    box.write('a.log', PUMP_LOG);
+    await box.sh('logkit merge-lines --formats own a.log | logkit to-store --formats own --store store --source pumps');
+    const admin = await (await startServer(box, '--formats own')).setUp();
+    const found = await admin.get('sources/pumps/events', { q: 'level=ERROR duration_ms=500' });
+    expect(messagesIn(found)).toEqual([`${PUMP_LOG[0]}\nand hot`]);
   });
 
   test('is refused with its line if it is broken, and its samples are checked', async ({ box, expect }) => {
