@@ -9,7 +9,8 @@ parts:
   VHOST: (?![\d.]{1,15} |[\da-f]{0,4}:[\da-f]{0,4}:)(?<vhost>[^\s,"[]{1,255})
 patterns:
   - order: 20
-    match: '%{COMMON_ACCESS}(?: "%{IN_QUOTES:referrer}" "%{IN_QUOTES:agent}"(?: "%{IN_QUOTES:forwarded}")?)?$'
+    # Looking at the end first spares a slow failure on lines that have more fields.
+    match: '(?=[^]*$(?<="| \d+| -))%{COMMON_ACCESS}(?: "%{IN_QUOTES:referrer}" "%{IN_QUOTES:agent}"(?: "%{IN_QUOTES:forwarded}")?)?$'
   - '(?:%{ISO_TIME} )?%{CLIENT} - (?<user>[^\s[-][^[\n]{0,100}|-) \[%{ACCESS_TIME:time}\] %{ANSWER}'
   - '(?:%{ISO_TIME} )?%{VHOST} %{CLIENT} [^\s[]{1,255} (?<user>[^\s[]{1,255}) \[%{ACCESS_TIME:time}\] %{ANSWER}'
   - '\[%{ACCESS_TIME:time}\] (?:%{CLIENT}(?: [^"\n]{0,200})? )?%{ANSWER}'

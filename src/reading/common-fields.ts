@@ -38,11 +38,19 @@ function firstField(event: Known, names: readonly string[]): string | undefined 
 export function routeOf(path: string): string {
   const bare = path.includes('?') ? path.slice(0, path.indexOf('?')) : path;
   if (!/\d/.test(bare)) return bare;
-  const general = (segment: string) => {
-    const dot = /\.[a-z][a-z\d]{1,4}$/i.exec(segment)?.index ?? segment.length;
-    return segment.length > LONGEST_SEGMENT || ID.test(segment.slice(0, dot)) ? `:id${segment.slice(dot)}` : segment;
-  };
-  return bare.split('/').map(general).join('/');
+  let route = '';
+  for (let start = 0, end = 0; start <= bare.length; start = end + 1) {
+    end = bare.indexOf('/', start);
+    if (end < 0) end = bare.length;
+    route += (start > 0 ? '/' : '') + generalised(bare.slice(start, end));
+  }
+  return route;
+}
+
+function generalised(segment: string): string {
+  if (segment.length <= LONGEST_SEGMENT && !/\d/.test(segment)) return segment;
+  const dot = (segment.includes('.') ? /\.[a-z][a-z\d]{1,4}$/i.exec(segment)?.index : undefined) ?? segment.length;
+  return segment.length > LONGEST_SEGMENT || ID.test(segment.slice(0, dot)) ? `:id${segment.slice(dot)}` : segment;
 }
 
 function exceptionsOf(event: Known): { thrown: string; root: string } | undefined {

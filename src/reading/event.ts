@@ -51,6 +51,9 @@ export class Event implements Fields {
   private depth = 0;
   private readonly found: (Layer | undefined)[] = [];
   private spelledTime = '';
+  /** The record that was last asked whether it is bare text, and its answer. */
+  private checked = -1;
+  private bare = false;
   /** The zone of the format whose time is being read, if it has one. */
   private formatZone: string | undefined;
   private readonly known: Known = { field: (name) => this.lookUp(name, 'text', false), message: () => this.message() };
@@ -75,7 +78,7 @@ export class Event implements Fields {
   /** Moves to just before the batch's first record. */
   open(batch: Batch): this {
     this.record = new LogRecord(batch);
-    this.parsed = -1;
+    this.parsed = this.checked = -1;
     return this;
   }
 
@@ -196,9 +199,9 @@ export class Event implements Fields {
     return written(this, { keepsText: keepsText || this.options.field !== undefined, asked: this.asked });
   }
 
-  /** The JSON of `written()`. */
-  writtenJson(): string {
-    return (this.isBareText && !this.asked ? writtenQuickly(this) : undefined) ?? String(this.written());
+  /** The JSON of `written()`, if it is a line of text that parses, time and all, and can do without a draft. */
+  quicklyWritten(): string | undefined {
+    return this.isBareText && !this.asked ? writtenQuickly(this) : undefined;
   }
 
   /** The time that one layer, or the record, has under any usual name. */
@@ -207,7 +210,7 @@ export class Event implements Fields {
       this.spelledTime = layer.text('time') ?? '';
       return layer.instant;
     }
-    for (const name of SPELLINGS.time) {
+    for (const name of (layer.spellings ?? SPELLINGS).time) {
       let text = layer.text(name);
       if (text === undefined) continue;
       const isClock = text.length < 19 && TIME_OF_DAY.test(text);
@@ -279,9 +282,12 @@ export class Event implements Fields {
   /** Whether the record is only a line of text and its origin, which spares looking for each spelling of a name. */
   private get isBareText(): boolean {
     const { record } = this;
+    if (this.checked === record.number) return this.bare;
     const { fieldCount } = record;
     const located = fieldCount === 3 && record.find('@id') >= 0 && record.find('file') >= 0;
-    return (fieldCount === 1 || located) && record.find('message') >= 0;
+    this.bare = (fieldCount === 1 || located) && record.find('message') >= 0;
+    this.checked = record.number;
+    return this.bare;
   }
 
   /** The time of the commonest kind of line, read without decoding or parsing the rest. */
@@ -330,7 +336,7 @@ export class Event implements Fields {
   }
 
   private stampedZone(): Zone | undefined {
-    const name = this.record.text('@zone');
+    const name = this.isBareText ? undefined : this.record.text('@zone');
     return name === undefined ? undefined : zoneNamed(name);
   }
 }

@@ -1,8 +1,10 @@
 // Writes out all that an event means, as the fields of its record.
+import { detached } from '../base/text.ts';
 import { Draft } from '../records/draft.ts';
 import { COMMON_FIELDS, SOURCE_BITS, TRACE_BITS } from './common-fields.ts';
 import type { Event } from './event.ts';
 import { type Layer, levelIn, quotedJson, SPELLINGS, spellingIn } from './formats/layer.ts';
+import { severity } from './levels.ts';
 
 export interface Writing {
   /** Whether the text as it was logged stays, as `_message`. */
@@ -17,6 +19,7 @@ type Take = (name: string, json: string, isFirst: boolean) => void;
 const COMMON_NAMES = [...COMMON_FIELDS.keys()];
 /** Past this many fields, a draft's table of names is quicker than a list. */
 const MOST_QUICK = 60;
+const MOST_LEADS = 1000;
 
 export function written(event: Event, { keepsText, asked }: Writing): Draft {
   const { record } = event;
@@ -41,7 +44,7 @@ export function written(event: Event, { keepsText, asked }: Writing): Draft {
   event.added()?.each((name, json) => Object.hasOwn(SPELLINGS, name) || fill(name, json));
 
   const timed = !asked && event.isoTimeIn(record) !== undefined;
-  let sources = eachField(event, level, timed, (name, json, isFirst) =>
+  let sources = eachField(event, event.layers(), level, timed, (name, json, isFirst) =>
     draft[asked && isFirst ? 'add' : 'offer'](name, json),
   );
   for (const name of draft.names()) sources |= SOURCE_BITS.get(name) ?? 0;
@@ -55,44 +58,58 @@ export function written(event: Event, { keepsText, asked }: Writing): Draft {
  */
 export function writtenQuickly(event: Event): string | undefined {
   const { record } = event;
+  const layers = event.layers();
   const message = event.message();
   const origin = record.fieldCount === 1 ? '' : originOf(event);
-  if (message === undefined || origin === undefined) return undefined;
   const time = event.isoTime();
+  if (layers.length === 0 || message === undefined || origin === undefined) return undefined;
+  if (time === undefined && event.timeAsLogged()) return undefined;
   const level = event.level();
-  let json = `{"message":${event.json('message')}${origin}`;
+  const isLogged = message === event.logged();
+  let json = `{"message":${isLogged ? record.json('message') : event.json('message')}${origin}`;
   if (time !== undefined) json += `,"time":"${time}"`;
-  if (level !== undefined) json += `,"level":${event.json('level')}`;
+  if (level !== undefined) json += `,"level":${severity(level) === undefined ? event.json('level') : `"${level}"`}`;
   const names = ['message', 'time', 'level', 'file', '@id'];
-  let clashes = message === event.logged() && !isPlainly(event, message);
+  let clashes = false;
   const add = (name: string, value: string) => {
     clashes ||= names.length > MOST_QUICK || value === 'null' || names.includes(name);
     if (clashes) return;
     names.push(name);
-    json += `,${quotedJson(name)}:${value}`;
+    json += leadOf(name) + value;
   };
-  const sources = eachField(event, level, false, add);
+  const sources = eachField(event, layers, level, false, add);
   eachCommonField(event, sources, message, (name, value) => names.includes(name) || add(name, value));
   return clashes ? undefined : `${json}}`;
 }
 
-/** The members after the message, as they are written, if the record has no spaces and the message first. */
-function originOf({ record }: Event): string | undefined {
-  const origin = `,"file":${record.json('file')},"@id":${record.json('@id')}`;
-  const end = record.end - 2;
-  return record.batch.ascii(end - origin.length, end) === origin ? origin : undefined;
+const leads = new Map<string, string>();
+
+/** What comes before a field's value. */
+function leadOf(name: string): string {
+  let lead = leads.get(name);
+  if (lead === undefined) {
+    if (leads.size >= MOST_LEADS) leads.clear();
+    lead = detached(`,${quotedJson(name)}:`);
+    leads.set(detached(name), lead);
+  }
+  return lead;
 }
 
-/** Whether the record spells its message as it would be written anew. */
-const isPlainly = (event: Event, message: string) => event.record.json('message') === quotedJson(message);
+/** The members after the message, if they are as `tail` writes them. */
+function originOf({ record }: Event): string | undefined {
+  const [file, id] = [record.json('file')!, record.json('@id')!];
+  return record.isCompact && record.find('message') < record.find('file') && record.find('file') < record.find('@id')
+    ? `,"file":${file},"@id":${id}`
+    : undefined;
+}
 
 /** Goes through the fields of the layers, but for the event's own time, level and message. Gives their `SOURCE_BITS`. */
-function eachField(event: Event, level: string | undefined, isTimed: boolean, take: Take): number {
+function eachField(event: Event, layers: Layer[], level: string | undefined, isTimed: boolean, take: Take): number {
   let sources = 0;
   let timed = isTimed;
   let wrapped = true;
   let isFirst = true;
-  for (const layer of event.layers()) {
+  for (const layer of layers) {
     const hasTime = timed ? offerTime(event, layer, take) : event.timeIn(layer) !== undefined;
     timed ||= hasTime;
     const own = levelIn(layer);
@@ -106,7 +123,7 @@ function eachField(event: Event, level: string | undefined, isTimed: boolean, ta
         sources |= SOURCE_BITS.get(name) ?? 0;
         take(givesWay ? `_${name}` : name, json, isFirst && name !== 'time');
       },
-      wrapped ? spellingIn(layer, SPELLINGS.message) : undefined,
+      wrapped ? spellingIn(layer, (layer.spellings ?? SPELLINGS).message) : undefined,
     );
     isFirst = false;
   }

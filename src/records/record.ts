@@ -32,6 +32,9 @@ export class LogRecord implements Fields {
   /** The batch's field index. A "slot" below is where one field's entry starts in it. */
   readonly slots: Int32Array;
   private readonly first: Int32Array;
+  /** The last text that had escapes, since a message is asked for many times. */
+  private unescapedSlot = -1;
+  private unescaped = '';
 
   constructor(
     readonly batch: Batch,
@@ -92,6 +95,18 @@ export class LogRecord implements Fields {
     return (this.first[this.number + 1]! - this.first[this.number]!) / SLOTS;
   }
 
+  /** Whether it has no space around its top-level fields, and no escape in their keys. */
+  get isCompact(): boolean {
+    const { slots } = this;
+    let end = this.start;
+    for (let slot = this.first[this.number]!; slot < this.first[this.number + 1]!; slot += SLOTS) {
+      if (slots[slot + KEY_START] !== end + 2 || slots[slot + VALUE_START] !== slots[slot + KEY_END]! + 2) return false;
+      if ((slots[slot + FLAGS]! & KEY_ENCODED) !== 0) return false;
+      end = slots[slot + VALUE_END]!;
+    }
+    return end === this.end - 2;
+  }
+
   keys(): string[] {
     return this.fieldSlots().map((slot) => this.keyAt(slot));
   }
@@ -133,7 +148,12 @@ export class LogRecord implements Fields {
   textAt(slot: number): string | undefined {
     const opening = this.batch.bytes[this.slots[slot + VALUE_START]!];
     if (opening !== QUOTE) return opening === LETTER_N ? undefined : this.decode(slot, 0);
-    return (this.slots[slot + FLAGS]! & VALUE_ESCAPED) === 0 ? this.decode(slot, 1) : JSON.parse(this.decode(slot, 0));
+    if ((this.slots[slot + FLAGS]! & VALUE_ESCAPED) === 0) return this.decode(slot, 1);
+    if (slot !== this.unescapedSlot) {
+      this.unescaped = JSON.parse(this.decode(slot, 0));
+      this.unescapedSlot = slot;
+    }
+    return this.unescaped;
   }
 
   /** The record's JSON text. */

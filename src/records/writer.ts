@@ -48,6 +48,15 @@ export class BatchWriter {
     this.copy(record.start, record.end);
   }
 
+  /** Adds the source's records from `from` up to `to` unchanged, and notes their ends. */
+  keepAll(source: Batch, from: number, to: number): void {
+    const { ends } = source;
+    const shift = this.size - source.start(from);
+    while (this.count + to - from > this.ends.length) this.ends = grown(this.ends);
+    for (let record = from, own = this.ends; record < to; record++) own[this.count++] = ends[record]! + shift;
+    this.copy(source.start(from), source.start(to));
+  }
+
   /** Takes in bytes that many records of this batch need, and gives a position from which `copy` can add them. */
   lay(bytes: Uint8Array): number {
     const start = this.reserve(bytes.length);

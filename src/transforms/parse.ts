@@ -6,6 +6,10 @@ import { Event } from '../reading/event.ts';
 import type { ParseOptions } from '../reading/formats/line-parser.ts';
 import { Batch } from '../records/batch.ts';
 import { Draft } from '../records/draft.ts';
+import { BatchWriter } from '../records/writer.ts';
+
+/** Text is turned into bytes in pieces of this many characters, before the collector has to move its many parts. */
+const WRITTEN_AT_ONCE = 4096;
 
 export interface ParseStageOptions extends ParseOptions {
   /** Keeps the line as it was logged, as `_message`. */
@@ -36,6 +40,7 @@ export function formatsOf(event: Event): string {
 /** Writes out each event's fields. A record that does not parse goes on, marked `@unparsed`. */
 export class ParseStage implements Stage {
   private readonly cursor: Event;
+  private readonly writer = new BatchWriter();
   private readonly formats = new Map<string, number>();
   private failures: Failures = new Map();
 
@@ -48,21 +53,36 @@ export class ParseStage implements Stage {
 
   push(batch: Batch): Batch {
     const cursor = this.cursor.open(batch);
-    const outcomes: Outcome[] = [];
+    const { own } = this.options;
+    const guarded: Outcome[] = [];
     const parseOne = (number: number) => {
       cursor.number = number;
-      outcomes[number] = this.parse();
+      return this.parse();
     };
-    const { own } = this.options;
-    if (!own) for (let number = 0; number < batch.count; number++) parseOne(number);
-    else
-      forEachGuarded(batch.count, parseOne, (number) => {
-        cursor.number = number;
-        outcomes[number] = { json: String(new Draft(cursor.record).replace('@stuck', 'true')), formats: '' };
-        this.report.runaway([own.source], 'goes on as @stuck');
-      });
-    for (const outcome of outcomes) this.tally(outcome);
-    return Batch.of(outcomes.map(({ json }) => json));
+    if (own)
+      forEachGuarded(
+        batch.count,
+        (number) => {
+          guarded[number] = parseOne(number);
+        },
+        (number) => {
+          cursor.number = number;
+          guarded[number] = { json: String(new Draft(cursor.record).replace('@stuck', 'true')), formats: '' };
+          this.report.runaway([own.source], 'goes on as @stuck');
+        },
+      );
+    const writer = this.writer.open();
+    let text = '';
+    for (let number = 0; number < batch.count; number++) {
+      const outcome = own ? guarded[number]! : parseOne(number);
+      this.tally(outcome);
+      text += `${outcome.json}\n`;
+      if (text.length < WRITTEN_AT_ONCE) continue;
+      writer.text(text);
+      text = '';
+    }
+    writer.text(text);
+    return writer.take();
   }
 
   end(): Batch {
@@ -103,6 +123,8 @@ export class ParseStage implements Stage {
     const { cursor } = this;
     const { record } = cursor;
     const { field = 'message', keepRaw, own, format = 'auto' } = this.options;
+    const quick = keepRaw || this.report.verbose ? undefined : cursor.quicklyWritten();
+    if (quick !== undefined) return { json: quick, formats: '', failure: undefined };
     const layers = cursor.layers();
     const added = cursor.added();
     const structured =
@@ -115,9 +137,9 @@ export class ParseStage implements Stage {
         : spelled
           ? ['time', spelled]
           : undefined;
-    const draft = failure || keepRaw ? cursor.written(keepRaw) : undefined;
-    if (failure) draft!.replace('@unparsed', `"${failure[0]}"`);
+    const draft = cursor.written(keepRaw);
+    if (failure) draft.replace('@unparsed', `"${failure[0]}"`);
     const formats = this.report.verbose ? formatsOf(cursor) || (structured ? 'fields already' : '') : '';
-    return { json: draft ? String(draft) : cursor.writtenJson(), formats, failure };
+    return { json: String(draft), formats, failure };
   }
 }

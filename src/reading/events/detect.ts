@@ -1,6 +1,13 @@
 import { uncoloured } from '../../base/text.ts';
 import { catalogue } from '../formats/catalogue.ts';
-import { looksLikeFirstLine, openingOf, opensOtherwise, opensPlainly, withoutPrefix } from './first-lines.ts';
+import {
+  looksLikeFirstLine,
+  openingOf,
+  opensOtherwise,
+  opensPlainly,
+  surelyOpens,
+  withoutPrefix,
+} from './first-lines.ts';
 import { CLOSES, JOINS, type Rule, STARTS } from './rules.ts';
 import { type Continues, traceFollower } from './traces.ts';
 
@@ -14,8 +21,9 @@ const OF_CONTAINER = /^(?:\{"log":|\d{4}-\S* std(?:out|err) )/;
 /** Whether a line starts an event whatever came before it, so that reading can begin there. */
 export function startsEvent(line: string): boolean {
   if (line.charCodeAt(0) === 0x7b) return line.charCodeAt(1) === 0x22 && !line.startsWith('{"log":');
-  if (!looksLikeFirstLine(line) || OF_CONTAINER.test(line)) return false;
-  return !catalogue().mayJoin.test(opensPlainly(line) ? line : withoutPrefix(line));
+  const sure = surelyOpens(line);
+  if (!(sure || looksLikeFirstLine(line)) || OF_CONTAINER.test(line)) return false;
+  return !catalogue().mayJoin.test(sure ? line : withoutPrefix(line));
 }
 
 /** So many lines tell whether a text is a bare list. */
@@ -114,7 +122,7 @@ export function detectRule(records = () => 0): Rule {
           evidence += records() - passed + (seenAny ? 0 : 1);
           [passed, seenAny, traced, header, continues] = [records(), true, false, undefined, undefined];
         }
-        if (lastPrefix === '' && opensPlainly(text)) return judge(text, true);
+        if (lastPrefix === '' && surelyOpens(text)) return judge(text, true);
         const line = uncoloured(text);
         const opening = openingOf(line);
         const prefix = line.slice(0, opening?.prefix ?? 0).trimEnd();

@@ -33,6 +33,10 @@ export function openingOf(line: string): { pattern: LinePattern; prefix: number 
 /** Whether it is so for a reason that needs no format. It settles most lines, and quickly. */
 export const opensPlainly = (line: string): boolean => OPENS.test(line);
 
+/** True only for a first line with no prefix. It settles most lines of most formats, and leaves the rest open. */
+export const surelyOpens = (line: string): boolean =>
+  OPENS.test(line) || (uncoloured(line) === line && catalogue().surelyStartsEvent(line));
+
 /** For a line with no colours and no prefix. `pattern` is the one that it matches. */
 export function opensOtherwise(line: string, pattern: LinePattern | undefined): boolean {
   if (pattern && pattern.event !== 'part') return true;
@@ -47,7 +51,7 @@ export function withoutPrefix(text: string): string {
 }
 
 export function looksLikeFirstLine(text: string): boolean {
-  if (OPENS.test(text)) return true;
+  if (surelyOpens(text)) return true;
   const line = uncoloured(text);
   const opening = openingOf(line);
   const rest = line.slice(opening?.prefix ?? 0);

@@ -71,7 +71,7 @@ export class MergeStage implements Stage {
   private readonly matcher: LineMatcher | undefined;
 
   constructor(
-    rule: Rule,
+    private readonly rule: Rule,
     private readonly limits: MergeLimits,
     private readonly report: Report,
   ) {
@@ -111,6 +111,7 @@ export class MergeStage implements Stage {
       else {
         const verdict = stream.judge(matches ? '' : record.textAt(slot)!, match === MATCH);
         if (verdict !== STARTS || !this.replaceLoneLine(stream, slot)) this.place(stream, slot, verdict);
+        else if (this.rule.matchStarts) number = this.passLoneLines(stream.open!, same, matches!, messages);
       }
     }
 
@@ -163,6 +164,19 @@ export class MergeStage implements Stage {
     open.messageEnd = slots[slot + VALUE_END]! - 1;
     open.bytes = this.textBytes(slot);
     return true;
+  }
+
+  /** Goes on from `replaceLoneLine` through all the matching lines that follow, and gives the number of the last. */
+  private passLoneLines(open: OpenEvent, same: Uint8Array, matches: Uint8Array, messages: Int32Array): number {
+    const { batch, slots } = this.record!;
+    let last = open.first;
+    while (last + 1 < same.length && same[last + 1] === 1 && matches[last + 1] === MATCH) last++;
+    if (last === open.first) return last;
+    this.writer.keepAll(batch, open.first, last);
+    open.first = last;
+    open.messageEnd = slots[messages[last]! + VALUE_END]! - 1;
+    open.bytes = this.textBytes(messages[last]!);
+    return last;
   }
 
   private place(stream: MergeStream, slot: number, verdict: number): void {

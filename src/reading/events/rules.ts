@@ -10,6 +10,8 @@ export type Judge = (line: string, matched: boolean) => number;
 export interface Rule {
   /** The user's pattern. Judges of such a rule look only at `matched`. */
   readonly pattern?: RegExp;
+  /** Set if a line that matches always starts an event, and several in a row tell a judge no more than one. */
+  readonly matchStarts?: boolean;
   judge(): Judge;
 }
 
@@ -30,5 +32,5 @@ export function patternRule(pattern: RegExp, role: Role): Rule {
     end: () => (_, matched) => (matched ? JOINS | CLOSES : JOINS),
     prefix: () => (_, matched) => (matched ? JOINS : JOINS | CLOSES),
   };
-  return { pattern, judge: judges[role] };
+  return { pattern, matchStarts: role === 'start', judge: judges[role] };
 }

@@ -15,7 +15,11 @@ interface Group {
   index: OpeningIndex;
   number: number;
   patterns: (PatternFormat | undefined)[];
+  /** A bit for each of them whose match does not start an event. */
+  partial: number;
 }
+
+const startsEvents = ({ pattern }: PatternFormat) => pattern.event === 'lines' || pattern.event === 'one-line';
 
 export class Catalogue {
   readonly formats: Format[] = [];
@@ -24,6 +28,7 @@ export class Catalogue {
   /** Whether a line may carry on the event of some format, whatever it looks like. */
   readonly mayJoin: RegExp;
   private readonly groups: Group[] = [];
+  private lastStarter: PatternFormat | undefined;
   private readonly keyed: KeyedFormat[];
   private readonly joinPatterns = new Map<string, RegExp>();
   /** The fields that some format of JSON or of a table adds. */
@@ -40,8 +45,11 @@ export class Catalogue {
         return taken.has(format.name) ? undefined : new PatternFormat(format, format.patterns[pattern]!);
       });
       const index = new OpeningIndex(openings);
-      for (let number = 0; number < index.groups; number++)
-        this.groups.push({ index, number, patterns: patterns.slice(number * GROUP, (number + 1) * GROUP) });
+      for (let number = 0; number < index.groups; number++) {
+        const some = patterns.slice(number * GROUP, (number + 1) * GROUP);
+        const partial = some.reduce((bits, each, at) => (each && !startsEvents(each) ? bits | (1 << at) : bits), 0);
+        this.groups.push({ index, number, patterns: some, partial });
+      }
     }
     const keyed = this.formats.filter(({ keys }) => keys.length > 0);
     this.keyed = keyed.map((format) => new KeyedFormat(format));
@@ -68,10 +76,23 @@ export class Catalogue {
       for (let bits = index.candidates(line, number); bits !== 0; bits &= bits - 1) {
         const by = patterns[31 - Math.clz32(bits & -bits)];
         const match = by?.match(line);
+        if (match && startsEvents(by!)) this.lastStarter = by;
         if (match) return { by: by!, length: match[0].length };
       }
     }
     return undefined;
+  }
+
+  /**
+   * True only if `match` would give a pattern that starts an event, whichever that is. It tries the one that did so
+   * last, so it can say false for such a line too.
+   */
+  surelyStartsEvent(line: string): boolean {
+    if (!this.lastStarter?.fits(line)) return false;
+    for (const { index, number, patterns, partial } of this.groups)
+      for (let bits = partial && partial & index.candidates(line, number); bits !== 0; bits &= bits - 1)
+        if (patterns[31 - Math.clz32(bits & -bits)]!.fits(line)) return false;
+    return true;
   }
 
   /** The fields that a record has by its format, if its keys are those of one. */

@@ -32,6 +32,8 @@ export interface LinePattern {
   groups: string[];
   /** A text that every matching line holds. */
   needle: string;
+  /** More such texts, in the order in which a line has them. */
+  landmarks?: string[];
   order: number;
   rest: (typeof RESTS)[number];
   event: (typeof EVENTS)[number];

@@ -28,6 +28,8 @@ export interface Layer {
   readonly isHeader?: boolean;
   /** Set for JSON and pairs, whose names are the log's own. */
   readonly isData?: boolean;
+  /** Those of `SPELLINGS` that it may have, which spares asking for the others. */
+  readonly spellings?: Spellings;
   /** Set if `inner` is pairs whose values run on to the next name. */
   readonly hasLongPairs?: boolean;
 }
@@ -39,7 +41,7 @@ export function keysOf(layer: Pick<Layer, 'each'>): string[] {
 }
 
 /** A layer, or a record. */
-export type Named = Pick<Layer, 'text' | 'json' | 'instant' | 'zone' | 'isHeader'>;
+export type Named = Pick<Layer, 'text' | 'json' | 'instant' | 'zone' | 'isHeader' | 'spellings'>;
 
 /** The names that loggers give to the three fields that every command knows, the likeliest first. */
 export const SPELLINGS = {
@@ -50,6 +52,16 @@ export const SPELLINGS = {
   level: 'level severity lvl levelname loglevel log_level log.level @l Level LEVEL Severity LogLevel'.split(' '),
   message: 'message msg log MESSAGE Message @m logEvent.message'.split(' '),
 };
+
+export type Spellings = typeof SPELLINGS;
+
+export function spellingsAmong(names: readonly string[]): Spellings {
+  const among = (spellings: string[]) => spellings.filter((name) => names.includes(name));
+  return { time: among(SPELLINGS.time), level: among(SPELLINGS.level), message: among(SPELLINGS.message) };
+}
+
+const ANY_SPELLING = new Set(Object.values(SPELLINGS).flat());
+const NO_SPELLINGS = spellingsAmong([]);
 
 /** The first of these names that a layer has. */
 export function spellingIn(layer: Named, names: readonly string[]): string | undefined {
@@ -67,7 +79,7 @@ export function firstOf(layer: Named, names: readonly string[]): string | undefi
 
 /** A layer's level, under any usual name. */
 export function levelIn(layer: Named): string | undefined {
-  const text = firstOf(layer, SPELLINGS.level);
+  const text = firstOf(layer, (layer.spellings ?? SPELLINGS).level);
   return text === undefined ? undefined : normalLevel(text);
 }
 
@@ -91,6 +103,7 @@ export class ListedLayer implements Layer {
   inner: string | undefined = undefined;
   wraps = false;
   instant: number | undefined = undefined;
+  spellings = NO_SPELLINGS;
   private readonly names: string[] = [];
   private readonly texts: string[] = [];
   private readonly quoted: boolean[] = [];
@@ -109,6 +122,7 @@ export class ListedLayer implements Layer {
   add(name: string, text: string, quoted = false): void {
     let free = name;
     while (this.names.includes(free)) free = `_${free}`;
+    if (ANY_SPELLING.has(free)) this.spellings = SPELLINGS;
     this.names.push(free);
     this.texts.push(text);
     this.quoted.push(quoted);

@@ -22,7 +22,7 @@ export class OpeningIndex {
   candidates(text: string, group: number): number {
     const { table } = this;
     const { length } = text;
-    let bits = 2 ** GROUP - 1;
+    let bits = (1 << GROUP) - 1;
     for (let at = 0, row = group * DEPTH * CODES; at < DEPTH && bits !== 0; at++, row += CODES)
       bits &= table[row + (at < length ? Math.min(text.charCodeAt(at), WIDE) : PAST_END)]!;
     return bits;

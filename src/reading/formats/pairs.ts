@@ -1,5 +1,5 @@
 import { escapeRegex } from '../../base/text.ts';
-import { firstOf, ListedLayer, SPELLINGS } from './layer.ts';
+import { firstOf, ListedLayer } from './layer.ts';
 
 /** Pairs past this many in one line stay in its message. */
 export const MAX_PAIRS = 500;
@@ -57,7 +57,7 @@ export class PairReader {
       else if (separator !== ' ') layer.add(name, line.slice(start, end).trim());
       else layer.add(name, line.slice(start, beforePunctuation(line, start, end, paired === end)));
     }
-    const message = firstOf(layer, SPELLINGS.message);
+    const message = firstOf(layer, layer.spellings.message);
     layer.wraps = message !== undefined && isSpacing(line.slice(paired), separator);
     layer.inner = layer.wraps ? message + text.slice(line.length) : message;
     return layer.size > 0 ? layer : undefined;

@@ -5,7 +5,15 @@ import { excerpt } from '../../base/text.ts';
 import { syslogFacility, syslogLevel } from '../levels.ts';
 import { type Captures, FieldRules } from './field-rules.ts';
 import type { Format, LinePattern } from './format.ts';
-import { keysOf, type Layer, type ListedLayer, type Visit } from './layer.ts';
+import {
+  keysOf,
+  type Layer,
+  type ListedLayer,
+  SPELLINGS,
+  type Spellings,
+  spellingsAmong,
+  type Visit,
+} from './layer.ts';
 import { headerPairs } from './pairs.ts';
 
 /** A format is looked for in this many characters at the start of a text. */
@@ -14,6 +22,7 @@ const MAX_HEADER = 65_536;
 /** What a pattern needs before its first match is read. Most never get that far. */
 interface Fields {
   rules: FieldRules;
+  spellings: Spellings;
   /** The numbers of the groups of each name. */
   groups: Map<string, number[]>;
   /** Its fields in order. One that is only a group has that group's numbers. */
@@ -24,6 +33,8 @@ interface Fields {
 export class PatternFormat {
   private regex: RegExp | undefined;
   private known: Fields | undefined;
+  /** A match that fails late is slow, so after one the landmarks are looked for first. */
+  private missed = false;
 
   constructor(
     readonly format: Format,
@@ -31,13 +42,20 @@ export class PatternFormat {
   ) {}
 
   match(text: string): RegExpExecArray | null {
-    const { needle, source, guardedFrom } = this.pattern;
-    const head = text.length > MAX_HEADER ? text.slice(0, MAX_HEADER) : text;
-    if (!head.includes(needle)) return null;
-    this.regex ??= new RegExp(`^(?:${source})`);
-    return guardedFrom !== undefined && head.length >= guardedFrom
-      ? guardedMatch(this.regex, head, this.format)
-      : this.regex.exec(head);
+    const head = this.headOf(text);
+    if (head === undefined) return null;
+    const match = this.needsGuard(head) ? guardedMatch(this.regex!, head, this.format) : this.regex!.exec(head);
+    this.missed = match === null;
+    return match;
+  }
+
+  /** Whether it matches, which is quicker to tell than how. */
+  fits(text: string): boolean {
+    if (this.needsGuard(text)) return this.match(text) !== null;
+    const head = this.headOf(text);
+    if (head === undefined) return false;
+    this.missed = !this.regex!.test(head);
+    return !this.missed;
   }
 
   read(text: string): Layer | undefined {
@@ -45,6 +63,21 @@ export class PatternFormat {
     if (!match) return undefined;
     this.known ??= this.fields();
     return new MatchLayer(this, this.known, match, text);
+  }
+
+  /** The part of a text to match, unless it plainly cannot. */
+  private headOf(text: string): string | undefined {
+    const { needle, landmarks, source } = this.pattern;
+    const head = text.length > MAX_HEADER ? text.slice(0, MAX_HEADER) : text;
+    if (!head.includes(needle) || (landmarks && (this.missed || !this.regex) && !hasInOrder(head, landmarks)))
+      return undefined;
+    this.regex ??= new RegExp(`^(?:${source})`);
+    return head;
+  }
+
+  private needsGuard(text: string): boolean {
+    const { guardedFrom } = this.pattern;
+    return guardedFrom !== undefined && text.length >= guardedFrom;
   }
 
   private fields(): Fields {
@@ -59,8 +92,16 @@ export class PatternFormat {
         const isPlain = !rules.has(name) && !ofPriority.includes(name) && name !== 'message';
         return { name, groups: isPlain ? groups.get(name) : undefined };
       });
-    return { rules, groups, names };
+    return { rules, groups, names, spellings: spellingsAmong(names.map(({ name }) => name)) };
   }
+}
+
+function hasInOrder(text: string, parts: readonly string[]): boolean {
+  for (let part = 0, at = 0; part < parts.length; at += parts[part++]!.length) {
+    at = text.indexOf(parts[part]!, at);
+    if (at < 0) return false;
+  }
+  return true;
 }
 
 let guard: { script: Script; context: object } | undefined;
@@ -105,6 +146,10 @@ class MatchLayer implements Layer, Captures {
 
   get isHeader(): boolean {
     return true;
+  }
+
+  get spellings(): Spellings {
+    return this.listed() ? SPELLINGS : this.fields.spellings;
   }
 
   get hasLongPairs(): boolean {

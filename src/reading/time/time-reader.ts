@@ -265,11 +265,15 @@ export function isoMillis(instant: number): string {
   return `${lastSecond.text}${String(instant - start).padStart(3, '0')}Z`;
 }
 
+let lastIso = { instant: Number.NaN, spelled: '', text: '' };
+
 /** ISO 8601 in UTC, with the digits past the milliseconds that the time was `spelled` with. */
 export function isoTime(instant: number, spelled: string): string {
   if (spelled.length <= 24 && spelled.charCodeAt(4) === 0x2d && !/\d{4}$/.test(spelled)) return isoMillis(instant);
+  if (instant === lastIso.instant && spelled === lastIso.spelled) return lastIso.text;
   const finer = /(?:[:.]\d\d[:.]\d\d[.,]\d{3}|^\d{10}\.?\d{3})(\d{1,6})/.exec(spelled)?.[1] ?? '';
-  return `${isoMillis(instant).slice(0, -1)}${finer}Z`;
+  lastIso = { instant, spelled, text: `${isoMillis(instant).slice(0, -1)}${finer}Z` };
+  return lastIso.text;
 }
 
 export function zoneNamed(name: string): Zone | undefined {

@@ -66,7 +66,9 @@ export function scanRecords(bytes: Buffer): Scanned {
   if (at < 0) return scanRecordsPlainly(bytes);
   const lines = machine.kernels.indexedLines();
   const first = machine.listAt(FIRST, lines + 1);
-  return packed(machine.listAt(ENDS, lines), first, machine.listAt(OUTPUT, first[lines]!));
+  const scanned = packed(machine.listAt(ENDS, lines), first, machine.listAt(OUTPUT, first[lines]!));
+  if (at === bytes.length) machine.indexed = bytes;
+  return scanned;
 }
 
 export function scanRecordsPlainly(bytes: Buffer): Scanned {

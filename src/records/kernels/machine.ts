@@ -1,4 +1,4 @@
-// Runs the kernels of assembly/. They work in one memory of a fixed size, and nothing in it outlives a call: each
+// Runs the kernels of assembly/. They work in one memory of a fixed size, and nothing may point into it: each
 // caller copies its input in and its result out. Only `borrowRoom` lends a part of it. Input that does not fit goes
 // the plain way, as all does where WebAssembly cannot start.
 import { readFileSync } from 'node:fs';
@@ -30,6 +30,8 @@ declare const WebAssembly: {
 export class Machine {
   readonly kernels: Kernels;
   readonly bytes: Buffer;
+  /** The records that the last kernel indexed. They and their index are still in place, for the next to use. */
+  indexed: Uint8Array | undefined;
   private readonly numbers: Int32Array;
 
   constructor(code: Uint8Array) {
@@ -72,7 +74,16 @@ function start(): { machine?: Machine } {
 /** The machine, if it runs here and can take so many bytes. */
 export function machineFor(size: number): Machine | undefined {
   started ??= start();
+  if (started.machine) started.machine.indexed = undefined;
   return size <= MOST_INPUT ? started.machine : undefined;
+}
+
+/** The machine, if these very records are its `indexed`. A kernel that overwrites them must first call `machineFor`. */
+export function machineHolding({ buffer, byteOffset, length }: Uint8Array): Machine | undefined {
+  const held = started?.machine?.indexed;
+  return held?.buffer === buffer && held.byteOffset === byteOffset && held.length === length
+    ? started!.machine
+    : undefined;
 }
 
 let lent = false;

@@ -1,6 +1,6 @@
 import type { Batch } from '../batch.ts';
 import { ENDS, FIRST, KEY_START, MOST_LISTED, OUTPUT, SLOTS, VALUE_END } from './assembly/layout.ts';
-import { machineFor } from './machine.ts';
+import { machineFor, machineHolding } from './machine.ts';
 
 /**
  * For each record, 1 if both it and the one before open with a message, and differ in nothing else but the offset in
@@ -8,12 +8,16 @@ import { machineFor } from './machine.ts';
  */
 export function sameOrigins(batch: Batch): Uint8Array {
   const { index, ends, bytes } = batch;
-  const machine = ends.length <= MOST_LISTED ? machineFor(bytes.length) : undefined;
+  const holding = machineHolding(bytes);
+  const machine = holding ?? (ends.length <= MOST_LISTED ? machineFor(bytes.length) : undefined);
   if (!machine) return sameOriginsPlainly(batch);
-  machine.bytes.set(bytes);
+  // The kernel writes its answer over the ends.
   machine.putList(ends, ENDS);
-  machine.putList(index.first, FIRST);
-  machine.putList(index.slots, OUTPUT);
+  if (!holding) {
+    machine.bytes.set(bytes);
+    machine.putList(index.first, FIRST);
+    machine.putList(index.slots, OUTPUT);
+  }
   machine.kernels.sameOrigins(ends.length);
   return new Uint8Array(machine.bytes.subarray(ENDS, ENDS + ends.length));
 }

@@ -1,6 +1,6 @@
 import { batchMemory, copyOf } from '../memory.ts';
 import { ENDS, MOST_LISTED, MOST_OUTPUT, OUTPUT } from './assembly/layout.ts';
-import { machineFor } from './machine.ts';
+import { machineFor, machineHolding } from './machine.ts';
 
 const NEWLINE = 0x0a;
 /** Setting up one copy between two buffers takes as long as copying this many bytes. */
@@ -27,11 +27,12 @@ export function lineEndsPlainly(bytes: Buffer): Int32Array {
 export function gather(source: Buffer, added: Buffer, spans: Int32Array, size: number): Buffer {
   const input = source.length + 1 + added.length;
   const pays = (spans.length / 2) * COPY_COST > input + size + 4 * COPY_COST;
+  const isLaid = machineHolding(source) !== undefined;
   const machine = pays && spans.length <= MOST_LISTED && size <= MOST_OUTPUT ? machineFor(input) : undefined;
   if (!machine) return gatherPlainly(source, added, spans, size);
-  const base = added.length === 0 ? machine.lay(source) : 0;
+  const base = added.length === 0 && !isLaid ? machine.lay(source) : 0;
   if (added.length > 0) {
-    machine.bytes.set(source);
+    if (!isLaid) machine.bytes.set(source);
     machine.bytes.set(added, source.length + 1);
   }
   machine.putList(spans, ENDS);

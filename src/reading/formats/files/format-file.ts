@@ -6,7 +6,7 @@ import { LEVELS } from '../../levels.ts';
 import { PLACEHOLDER } from '../field-rules.ts';
 import { BASIC_FORMATS, EVENTS, type FieldRule, type Format, type LinePattern, RESTS, UNITS } from '../format.ts';
 import { builtInParts, type Expansion, expand, type Parts, TYPES } from '../grok/expand.ts';
-import { needleOf } from './openings.ts';
+import { landmarksOf, needleOf } from './openings.ts';
 import { YamlValue } from './yaml-value.ts';
 
 const PATTERN_KEYS = ['order', 'rest', 'event', 'joins'] as const;
@@ -98,6 +98,7 @@ function linePattern(value: YamlValue, defaults: Defaults, parts: Parts, guarded
     source,
     groups,
     needle: needleOf(source),
+    landmarks: landmarksOf(source),
     order: order ? Number(order.text()) : USUAL_ORDER,
     rest: rest?.oneOf(RESTS) ?? 'message',
     event: event?.oneOf(EVENTS) ?? 'lines',

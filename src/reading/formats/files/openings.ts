@@ -8,6 +8,7 @@ type Node = AST.Element | AST.Alternative | AST.Pattern;
 /** From the commonest in logs to the rarest. A character that is not here is rarer still. */
 const COMMONNESS = ' e0t1a2orisn:-.cdlmpu3456789/,hgfb=_vwkyTSEIRNOAC[]"';
 const LONGEST_NEEDLE = 8;
+const MOST_LANDMARKS = 4;
 const ASCII = Array.from({ length: WIDE }, (_, code) => String.fromCharCode(code));
 const codesByClass = new Map<string, number[]>();
 
@@ -74,14 +75,14 @@ export function openingTable(sources: readonly string[]): string {
   return Buffer.from(table.buffer).toString('base64');
 }
 
-/** The literal texts that every match holds, with NUL between them. */
-function literalsOf(node: Node): string {
+/** The literal texts that every match holds, with NUL between them. `inOrder` leaves out what is only looked at. */
+function literalsOf(node: Node, inOrder = false): string {
   if (node.type === 'Character') return String.fromCharCode(node.value);
-  if (node.type === 'Alternative') return node.elements.map(literalsOf).join('');
-  if (node.type === 'Quantifier') return node.min > 0 ? `\0${literalsOf(node.element)}\0` : '\0';
+  if (node.type === 'Alternative') return node.elements.map((element) => literalsOf(element, inOrder)).join('');
+  if (node.type === 'Quantifier') return node.min > 0 ? `\0${literalsOf(node.element, inOrder)}\0` : '\0';
   if (!('alternatives' in node) || node.alternatives.length > 1) return '\0';
-  if (node.type !== 'Assertion') return literalsOf(node.alternatives[0]!);
-  return node.negate ? '\0' : `\0${literalsOf(node.alternatives[0]!)}\0`;
+  if (node.type !== 'Assertion') return literalsOf(node.alternatives[0]!, inOrder);
+  return node.negate || inOrder ? '\0' : `\0${literalsOf(node.alternatives[0]!)}\0`;
 }
 
 /** A text that every match holds. It starts with a rare character, which makes the search for it quick. */
@@ -92,4 +93,13 @@ export function needleOf(source: string): string {
     .split('\0')
     .flatMap((literal) => literal.split('').map((_, at) => literal.slice(at, at + LONGEST_NEEDLE)))
     .reduce((best, needle) => (worth(needle) > worth(best) ? needle : best), '');
+}
+
+/** The last few texts that every match holds, in their order. Formats that open alike differ in these. */
+export function landmarksOf(source: string): string[] {
+  return literalsOf(parse(source), true)
+    .split('\0')
+    .map((literal) => literal.trimStart())
+    .filter((literal) => literal !== '')
+    .slice(-MOST_LANDMARKS);
 }
