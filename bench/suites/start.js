@@ -1,6 +1,6 @@
 // What a command costs on one line of input, beside Node doing nothing.
 import { execFileSync } from 'node:child_process';
-import { median, ROOT } from '../support/measure.js';
+import { ENV, median, ROOT } from '../support/measure.js';
 
 const COMMANDS = [
   'filter level=ERROR',
@@ -19,7 +19,7 @@ export default function start({ runs }) {
   for (let run = 0; run < 7 * runs; run++) {
     for (const [at, args] of lines.entries()) {
       const startedAt = performance.now();
-      execFileSync(process.execPath, args, { input });
+      execFileSync(process.execPath, args, { input, env: ENV });
       times[at].push(performance.now() - startedAt);
     }
   }

@@ -8,7 +8,8 @@ import { fileURLToPath } from 'node:url';
 import { CACHE, program } from '../../scripts/services/toolbox.js';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-export const ENV = { ...process.env, PATH: `${join(ROOT, 'bin')}:${process.env.PATH}` };
+/** Extra certificates serve no benchmark, and with any, Node takes twice as long to start. */
+export const ENV = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, PATH: `${join(ROOT, 'bin')}:${process.env.PATH}` };
 
 /** The folder of `make-logs.mjs KIND` with so many events, made once and kept in the cache. */
 export function logs(kind, events, files = 4) {
