@@ -12,6 +12,8 @@ const PLAIN = /^\p{L}\p{Ll}*$|^\p{Lu}+$|^\p{Lo}+$/u;
 const CLOSERS = new Map(['()', '[]', '{}', '""', "''"].map((pair) => [pair[0]!, pair[1]!]));
 /** With this many plain words outside its brackets, quotes and pairs, a shape is a sentence. */
 const SENTENCE = 2;
+/** A bracket that is still open after so many tokens was cut off with the end of the message. */
+const CUT_OFF = 100;
 
 export interface Piece {
   /** A word, a sign, or `VALUE` for whatever is not compared. */
@@ -40,7 +42,8 @@ function partnersIn(tokens: readonly string[]): Map<number, number> {
     if (open.length > 0 && token === CLOSERS.get(tokens[open.at(-1)!]!)) partners.set(open.pop()!, at);
     else if (CLOSERS.has(token) && !(token === "'" && isFilled(tokens[at - 1]))) open.push(at);
   }
-  return partners;
+  const cut = open.find((at) => at < tokens.length - CUT_OFF && !/['"]/.test(tokens[at]!));
+  return cut === undefined ? partners : partners.set(cut, tokens.length - 1);
 }
 
 function roleOf(tokens: readonly string[], at: number, partners: Map<number, number>): NonNullable<Piece['role']> {
@@ -99,7 +102,9 @@ function piecesOf(
     } else if (isOpen(token)) addValue(pieces, space + token);
     else if (isWord(token)) {
       const role = roleOf(tokens, at, partners);
-      const isFilledIn = role === 'value' || (pieces.length > 0 && !PLAIN.test(token) && tokens[at + 1] !== '(');
+      // A word with pairs or values in brackets right after it names an object: `Load(epoch=3)`.
+      const isObject = tokens.slice(at + 1, partners.get(at + 1) ?? 0).some((each) => each === '=' || isOpen(each));
+      const isFilledIn = role === 'value' || (pieces.length > 0 && (isObject || !PLAIN.test(token)));
       if (role !== 'name' && ((isSentence && isFilledIn) || isAssigned || blanks.words?.has(token)))
         addValue(pieces, space + token);
       else pieces.push({ key: token, text: space + token, aside: '', role });

@@ -72,9 +72,9 @@ test('merges words only on good evidence', ({ expect }) => {
 test.for([
   ['opened store <*> with <*>', 'opened store orders_v with [a, b]', 'opened store CartStore with 7'],
   [
-    'sent request Fetch(<*>) to node <*>',
+    'sent request <*>(<*>) to node <*>',
     'sent request Fetch(topics=[a, b], wait=5) to node 1',
-    'sent request Fetch() to node 2',
+    'sent request Produce(acks=1) to node 2',
   ],
   ["can't find table '<*>' here", "can't find table 'open orders' here", "can't find table 'stock' here"],
   ['got link <*> (<*>), fine', 'got link /a (from /b) (needs >=3, !=4), fine', 'got link /c, fine'],
