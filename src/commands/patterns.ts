@@ -5,11 +5,15 @@ import type { Zone } from '../base/zone.ts';
 import { defineCommand, nonEmpty, repeated, toggle, value } from '../cli/declaration.ts';
 import { FILES } from '../cli/flags/common.ts';
 import { summaryFlags, summaryInput, summaryPart } from '../cli/flags/summary.ts';
+import { threadFlags } from '../cli/flags/threads.ts';
 import { picked } from '../cli/terminal/arrangements.ts';
 import { recordView } from '../cli/terminal/record-view.ts';
 import type { Source } from '../delivery/contracts.ts';
 import { textSink } from '../delivery/standard-output.ts';
 import { namedFiles } from '../input/finding/named-files.ts';
+import { threadedSource } from '../input/threads/threaded-source.ts';
+import { suitsThreads } from '../questions/jobs/filter.ts';
+import { patternsJob } from '../questions/jobs/patterns.ts';
 import { MAX_OUTCOMES, MAX_SHAPES } from '../questions/patterns/miner.ts';
 import { OUTCOME_FIELDS } from '../questions/patterns/outcome.ts';
 import { type PatternsOptions, patternsStage } from '../questions/patterns/stage.ts';
@@ -64,6 +68,7 @@ With --tag, the records themselves are passed on, each with its pattern_id. The 
     maxPatterns: value('N', 'how many shapes of message to keep', within(parseCount, '10', '1000000'), {
       default: String(MAX_SHAPES),
     }),
+    ...threadFlags,
     ...summaryFlags,
   },
   examples: [
@@ -113,6 +118,10 @@ known so far, and a later one of the same kind may get a wider pattern.`,
     if (flags.baseline.includes('-'))
       throw new Trouble('--baseline needs a file. For a command, use --baseline <(COMMAND).');
     const stage = patternsStage(options, report);
+    if (ways === 0 && suitsThreads(flags.where)) {
+      const job = patternsJob({ expression: flags.where, field: flags.field }, stage);
+      input.source = threadedSource(args, { ...input.reading, threads: flags.threads }, job) ?? input.source;
+    }
     const compared = ways > 0 ? ['change', 'baseline', 'ratio'] : [];
     if (flags.baseline.length > 0) {
       const { source, selector } = await summaryInput(

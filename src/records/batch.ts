@@ -1,4 +1,5 @@
 import { type FieldIndex, scanRecords } from './kernels/json-scanner.ts';
+import { lessBy, sliceOfIndex } from './kernels/slices.ts';
 import { lineEnds } from './kernels/spans.ts';
 import { joined } from './memory.ts';
 
@@ -7,6 +8,8 @@ export interface Hints {
   index?: () => FieldIndex;
   /** Every record has a field, has no key but these, and has no space before its closing brace. */
   keys?: ReadonlySet<string> | undefined;
+  /** The records are lines of one file, and differ in nothing but their message and their offset. */
+  oneOrigin?: boolean;
 }
 
 /** What the reader of a batch knows beside its bytes. A stage that makes a new batch does not pass it on. */
@@ -98,7 +101,13 @@ export class Batch {
 
   /** The records from `from` up to `to`. */
   slice(from: number, to: number): Batch {
-    return new Batch(this.bytes.subarray(this.start(from), this.start(to)));
+    const start = this.start(from);
+    const isIndexed = this.knownIndex !== undefined || this.hints?.index !== undefined;
+    const hints = {
+      keys: this.hints?.keys,
+      ...(isIndexed && { index: () => sliceOfIndex(this.index, from, to, start) }),
+    };
+    return new Batch(this.bytes.subarray(start, this.start(to)), lessBy(this.ends.subarray(from, to), start), hints);
   }
 
   /** One record's bytes, without its newline. */

@@ -11,9 +11,12 @@ import { Selector } from '../../src/language/filter/selector.ts';
 import { parseFilter } from '../../src/language/filter/syntax.ts';
 import { filterJob } from '../../src/questions/jobs/filter.ts';
 import { parseJob } from '../../src/questions/jobs/parse.ts';
+import { patternsJob } from '../../src/questions/jobs/patterns.ts';
 import { statsJob } from '../../src/questions/jobs/stats.ts';
+import { patternsStage } from '../../src/questions/patterns/stage.ts';
 import { statsStage } from '../../src/questions/stats/stage.ts';
 import { forgetCatalogue } from '../../src/reading/formats/catalogue.ts';
+import { layoutFormat } from '../../src/reading/formats/layout.ts';
 import { FilterStage } from '../../src/transforms/filter.ts';
 import { ParseStage } from '../../src/transforms/parse.ts';
 import { asText, ROOT, test } from '../support/sandbox.js';
@@ -27,9 +30,13 @@ const filter = (where) => (report) => {
   const stage = new FilterStage(selector, { exitStatus: true }, report);
   return { stage, job: filterJob({ expression }, selector, stage) };
 };
-const parse = () => (report) => {
-  const stage = new ParseStage({ zone, strict: true }, report);
-  return { stage, job: parseJob({}, stage) };
+const parse = (own) => (report) => {
+  const stage = new ParseStage({ zone, own, strict: true }, report);
+  return { stage, own, job: parseJob({}, stage) };
+};
+const patterns = () => (report) => {
+  const stage = patternsStage({ zone }, report);
+  return { stage, job: patternsJob({}, stage) };
 };
 const stats =
   ({ where, by = [], of = [], distinct = [], ...rest }) =>
@@ -44,8 +51,8 @@ const stats =
 async function answer(paths, question, threads, meanwhile) {
   const [said, printed] = [[], []];
   const report = new Report('', false, (line) => said.push(line));
-  const { stage, job } = question(report);
-  const options = { report, events: true, zone, threads, lists: job.kind.name === 'patterns' };
+  const { stage, job, own } = question(report);
+  const options = { report, events: true, zone, own, threads, lists: job.kind.name === 'patterns' };
   const threaded = threadedSource(paths, options, { ...job, blockSize: 8000, absorb });
   if (threads > 1 && !threaded) throw new Error('no threads were used');
   function absorb(findings) {
@@ -85,6 +92,8 @@ describe('threads print and say what one thread does', () => {
     ['filter', 'app', filter('level=ERROR SocketTimeoutException')],
     ['filter', 'json', filter('staus=404')],
     ['parse', 'access', parse()],
+    ['parse --layout', 'app', parse(layoutFormat('%d %p [%t] %c - seq=%X{n} %m%n'))],
+    ['patterns', 'app', patterns()],
   ])('for %s of %s', async ([, kind, question], { box, expect }) => {
     const { printed, said } = await expectAlike(expect, madeLogs(box, kind), question);
     expect(printed + said.join()).not.toBe('');

@@ -94,6 +94,14 @@ describe('a kernel agrees with the plain way', () => {
     return [() => sameOrigins(batch), () => sameOriginsPlainly(batch)];
   });
 
+  fuzz('in indexing a part of a batch', 300, (dice) => {
+    const records = dice.times(12, () => JSON.stringify({ a: awkwardText(dice), [awkwardText(dice)]: [1] }));
+    const [batch, from] = [Batch.of(records), dice.below(records.length + 1)];
+    const to = from + dice.below(records.length + 1 - from);
+    const indexed = ({ ends, index }) => ({ ends, index });
+    return [() => indexed(batch.index && batch.slice(from, to)), () => scanRecordsPlainly(batch.slice(from, to).bytes)];
+  });
+
   fuzz('in gathering spans', 500, (dice, shift) => {
     const [source, added] = [anyBytes(dice, shift + dice.below(200)), anyBytes(dice, dice.pick([0, dice.below(80)]))];
     const within = (base, size) =>

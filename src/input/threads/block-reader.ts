@@ -2,7 +2,8 @@ import { reason } from '../../base/errors.ts';
 import { Report } from '../../base/report.ts';
 import { Zone } from '../../base/zone.ts';
 import type { DecodeOptions } from '../../reading/decode/decoder.ts';
-import type { ParseOptions } from '../../reading/formats/line-parser.ts';
+import type { ParseOptions, Recipe } from '../../reading/formats/line-parser.ts';
+import { formatFrom } from '../../reading/formats/own-format.ts';
 import { Batch } from '../../records/batch.ts';
 import { InputBytes } from '../input-bytes.ts';
 import { CHUNK, FileReading, HEAD, type InputOptions, readRecords, Unreadable } from '../read-file.ts';
@@ -11,7 +12,8 @@ import type { Block } from './blocks.ts';
 import type { Task, TaskKind } from './job.ts';
 
 /** How to read the files, as data that can be sent to another thread. */
-export type Reading = Omit<DecodeOptions, 'report'> & Omit<ParseOptions, 'zone' | 'own' | 'year'> & { zone: string };
+export type Reading = Omit<DecodeOptions, 'report'> &
+  Omit<ParseOptions, 'zone' | 'own' | 'year'> & { zone: string; recipe: Recipe | undefined };
 
 /** What has come of a block, or of a batch of one that is read in order. */
 export interface Outcome<Findings> {
@@ -45,7 +47,8 @@ export class BlockReader<Plan, Findings> {
   private ordered: RecordStages | undefined;
 
   constructor(kind: TaskKind<Plan, Findings>, plan: Plan, reading: Reading) {
-    const options = { ...reading, zone: Zone.named(reading.zone), report: this.report };
+    const own = reading.recipe && formatFrom(reading.recipe);
+    const options = { ...reading, own, zone: Zone.named(reading.zone), report: this.report };
     this.task = kind.make(plan, options, this.report);
     this.options = { ...options, prefilter: this.task.prefilter };
   }

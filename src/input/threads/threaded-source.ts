@@ -19,7 +19,7 @@ export interface ThreadOptions extends InputOptions {
   threads?: number | undefined;
 }
 
-export const USUAL_THREADS = 4;
+export const USUAL_THREADS = 12;
 /** A thread takes about as long to start and warm up as this many blocks take to read. */
 const BLOCKS_A_THREAD = 16;
 /** How many blocks a thread may be ahead of the one that is due. */
@@ -39,9 +39,11 @@ export function threadedSource<Plan, Findings>(
     options;
   const threads = Math.min(most, Math.floor(totalSize(paths) / job.blockSize / BLOCKS_A_THREAD));
   // Where the kernels have no room to start, a thread has none either.
-  if (threads < 2 || own || year !== undefined || zoneOf || range || report.verbose || !machineFor(0)) return undefined;
+  if (threads < 2 || (own && !own.recipe) || year !== undefined || zoneOf || range || report.verbose || !machineFor(0))
+    return undefined;
   const reading = {
     zone: zone?.name ?? 'local',
+    recipe: own?.recipe,
     raw,
     events,
     lists,

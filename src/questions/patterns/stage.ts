@@ -3,8 +3,9 @@ import type { Selector } from '../../language/filter/selector.ts';
 import type { Event } from '../../reading/event.ts';
 import type { TimeRange } from '../../reading/time/instants.ts';
 import { Batch } from '../../records/batch.ts';
-import { type ChoiceOptions, ChosenEvents } from '../chosen-events.ts';
+import { type ChoiceFindings, type ChoiceOptions, ChosenEvents } from '../chosen-events.ts';
 import { type Summary, wholeInputHold } from '../summary.ts';
+import type { ShapeExtract } from './extract.ts';
 import { shapeOf, VALUE } from './mask.ts';
 import { Miner } from './miner.ts';
 import { outcomeOf } from './outcome.ts';
@@ -23,6 +24,8 @@ export interface PatternsOptions extends ChoiceOptions {
 export interface PatternsStage extends Summary {
   /** Takes records of the baseline, after which the rows are ranked by how they differ from it. */
   compareWith(batch: Batch, selector?: Selector): void;
+  /** Takes events that another thread has picked. */
+  absorb(extract: ShapeExtract, choice: ChoiceFindings): void;
 }
 
 export function messageOf(event: Event, field: string | undefined): string | undefined {
@@ -78,6 +81,13 @@ export function patternsStage(options: PatternsOptions, report: Report): Pattern
         return true;
       });
       return Batch.empty;
+    },
+    absorb({ shapes, examples, numbers, times }, choice) {
+      chosen.absorb(choice);
+      for (let event = 0; event < numbers.length; event++) {
+        const [number, time] = [numbers[event]!, times[event]!];
+        miner.add(shapes[number]!, examples[number]!, Number.isNaN(time) ? undefined : time);
+      }
     },
     holds,
     preview: rows,

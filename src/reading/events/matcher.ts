@@ -31,9 +31,25 @@ function verdictsByOpening({ source, flags }: RegExp): Uint8Array {
   return verdicts;
 }
 
+/** Notes the verdict of each message's opening in `matches`, and says whether that has settled them all. */
+function settleByOpening({ bytes, index }: Batch, messages: Int32Array, verdicts: Uint8Array, matches: Uint8Array) {
+  const { slots } = index;
+  let isSettled = true;
+  for (let number = 0; number < messages.length; number++) {
+    const slot = messages[number]!;
+    if (slot < 0) continue;
+    const start = slots[slot + VALUE_START]! + 1;
+    const verdict = verdicts[bytes[start] === 0x5c ? 256 + bytes[start + 1]! : bytes[start]!]!;
+    matches[number] = verdict;
+    if (verdict === UNDECIDED) isSettled = false;
+  }
+  return isSettled;
+}
+
 /** Holds a user's pattern against the messages of a batch, and notices one that never matches. */
 export class LineMatcher {
   private readonly byOpening: Uint8Array;
+  private readonly isRisky: boolean;
   /** Lines seen while the pattern has matched none; -1 once it has. */
   private unmatched = 0;
   private sample = '';
@@ -43,22 +59,20 @@ export class LineMatcher {
     private readonly report: Report,
   ) {
     this.byOpening = verdictsByOpening(pattern);
+    this.isRisky = mayBacktrack(pattern);
   }
 
   /** `messages` has the slot of each record's message, or -1. */
   match(batch: Batch, messages: Int32Array): Uint8Array {
-    const { pattern, byOpening } = this;
-    const { bytes } = batch;
+    const { pattern } = this;
     const record = new LogRecord(batch);
     const matches = new Uint8Array(messages.length);
+    const isSettled = settleByOpening(batch, messages, this.byOpening, matches);
     const matchOne = (number: number) => {
-      const slot = messages[number]!;
-      if (slot < 0) return;
-      const start = record.slots[slot + VALUE_START]! + 1;
-      const quick = byOpening[bytes[start] === 0x5c ? 256 + bytes[start + 1]! : bytes[start]!]!;
-      matches[number] = quick !== UNDECIDED ? quick : pattern.test(record.textAt(slot)!) ? MATCH : NO_MATCH;
+      if (matches[number] === UNDECIDED)
+        matches[number] = pattern.test(record.textAt(messages[number]!)!) ? MATCH : NO_MATCH;
     };
-    if (mayBacktrack(pattern)) {
+    if (!isSettled && this.isRisky) {
       forEachGuarded(messages.length, matchOne, (number) => {
         matches[number] = STUCK;
         const advice = 'Remove nested repeats such as (a+)*.';
@@ -66,7 +80,7 @@ export class LineMatcher {
           `stopped '${pattern.source}' after ${REGEX_LIMIT_MS} ms on one line, which goes on as @stuck. ${advice}`,
         );
       });
-    } else {
+    } else if (!isSettled) {
       for (let number = 0; number < messages.length; number++) matchOne(number);
     }
     if (this.unmatched >= 0) {

@@ -181,18 +181,15 @@ export class MergeStage implements Stage {
 
   private place(stream: MergeStream, slot: number, verdict: number): void {
     const { open } = stream;
+    const bytes = open && (verdict & JOINS) !== 0 ? open.bytes + 1 + this.textBytes(slot) : 0;
     if ((verdict & JOINS) === 0) {
       this.begin(stream, slot);
-    } else if (
-      open &&
-      open.size < this.limits.maxLines &&
-      open.bytes + 1 + this.textBytes(slot) <= this.limits.maxBytes
-    ) {
+    } else if (open && open.size < this.limits.maxLines && bytes <= this.limits.maxBytes) {
       const { slots } = this.record!;
       open.joined ??= [];
       open.joined.push(slots[slot + VALUE_START]! + 1, slots[slot + VALUE_END]! - 1);
       open.size++;
-      open.bytes += 1 + this.textBytes(slot);
+      open.bytes = bytes;
       widenKin(stream);
     } else {
       if (open) {

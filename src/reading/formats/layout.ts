@@ -15,6 +15,7 @@ export function regexFormat(pattern: string): OwnFormat {
     throw new Trouble(String.raw`it has no named group to become a field. Try 'took (?<ms>\d+)'.`);
   return {
     source: pattern,
+    recipe: { regex: pattern },
     read(text) {
       const groups = regex.exec(text)?.groups;
       if (!groups) return undefined;
@@ -128,7 +129,7 @@ export function layoutFormat(layout: string): OwnFormat {
     { name: 'layout', about: '', file: '', patterns: [], keys: [], fields: {}, absent: nginx ? ['-'] : [], zone },
     { source, groups, needle: '', order: 0, rest: used.has('message') ? 'message' : 'pairs', event: 'lines' },
   );
-  return { source: layout, timeFormat, read: (text) => format.read(text) };
+  return { source: layout, recipe: { layout }, timeFormat, read: (text) => format.read(text) };
 }
 
 function nginxPieces(layout: string): Piece[] {

@@ -7,10 +7,15 @@ import { type Lacks, readGeneral } from './general.ts';
 import { firstOf, keysOf, type Layer, SPELLINGS, type Visit } from './layer.ts';
 import { longPairs, PairReader } from './pairs.ts';
 
+/** What an `OwnFormat` was made from. */
+export type Recipe = { regex: string } | { layout: string } | { grok: readonly string[]; parts: readonly string[] };
+
 /** The user's own format, from `--regex`, `--grok` or `--layout`. */
 export interface OwnFormat {
   /** As it was typed. */
   readonly source: string;
+  /** Absent if it cannot be made again, as when its parts came from a pipe. */
+  readonly recipe?: Recipe | undefined;
   readonly timeFormat?: RegExp | undefined;
   read(text: string): Layer | undefined;
 }

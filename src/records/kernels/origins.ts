@@ -8,6 +8,7 @@ import { machineFor, machineHolding } from './machine.ts';
  */
 export function sameOrigins(batch: Batch): Uint8Array {
   const { index, ends, bytes } = batch;
+  if (batch.hints?.oneOrigin) return new Uint8Array(ends.length).fill(1, 1);
   const holding = machineHolding(bytes);
   const machine = holding ?? (ends.length <= MOST_LISTED ? machineFor(bytes.length) : undefined);
   if (!machine) return sameOriginsPlainly(batch);

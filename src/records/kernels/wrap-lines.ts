@@ -42,7 +42,7 @@ export function wrapLines(bytes: Buffer, origin?: Origin, spans: readonly number
   const ends = machine.listAt(ENDS, count).slice();
   const records = copyOf(machine.bytes.subarray(OUTPUT, OUTPUT + ends[count - 1]!));
   if (!known.label.equals(label)) known = { label, keys: new Set(Object.keys(JSON.parse(wrapLine('', origin)))) };
-  return new Batch(records, ends, { keys: known.keys });
+  return new Batch(records, ends, { keys: known.keys, oneOrigin: true });
 }
 
 export function wrapLinesPlainly(bytes: Buffer, origin: Origin | undefined, spans: readonly number[]): Batch {

@@ -16,6 +16,7 @@ export function grokFormat(patterns: readonly string[], paths: readonly string[]
   const compiled = patterns.map((pattern) => compile(pattern, parts));
   return {
     source: patterns.join("' or '"),
+    recipe: files.every((file) => statSync(file).isFile()) ? { grok: patterns, parts: files } : undefined,
     read(text) {
       for (const { regex, groups, types } of compiled) {
         const match = regex.exec(text);
