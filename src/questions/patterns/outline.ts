@@ -12,7 +12,7 @@ const PLAIN = /^\p{L}\p{Ll}*$|^\p{Lu}+$|^\p{Lo}+$/u;
 const CLOSERS = new Map(['()', '[]', '{}', '""', "''"].map((pair) => [pair[0]!, pair[1]!]));
 /** With this many plain words outside its brackets, quotes and pairs, a shape is a sentence. */
 const SENTENCE = 2;
-/** A bracket that is still open after so many tokens was cut off with the end of the message. */
+/** A bracket that is still open after so many tokens, or that follows a name, was cut off with the end of the message. */
 const CUT_OFF = 100;
 
 export interface Piece {
@@ -42,7 +42,9 @@ function partnersIn(tokens: readonly string[]): Map<number, number> {
     if (open.length > 0 && token === CLOSERS.get(tokens[open.at(-1)!]!)) partners.set(open.pop()!, at);
     else if (CLOSERS.has(token) && !(token === "'" && isFilled(tokens[at - 1]))) open.push(at);
   }
-  const cut = open.find((at) => at < tokens.length - CUT_OFF && !/['"]/.test(tokens[at]!));
+  const cut = open.find(
+    (at) => (at < tokens.length - CUT_OFF || isFilled(tokens[at - 1])) && !/['"]/.test(tokens[at]!),
+  );
   return cut === undefined ? partners : partners.set(cut, tokens.length - 1);
 }
 
@@ -93,7 +95,9 @@ function piecesOf(
     const inside = end === undefined ? [] : tokens.slice(at + 1, end);
     if (token === ' ') continue;
     const isAssigned = blanks.pairs && (tokens[at - 1] === '=' || (tokens[at - 2] === '=' && isWord(tokens[at - 1])));
-    if (end !== undefined && (isSentence || isAssigned || !inside.some(isWord))) {
+    // Brackets right after a value, or with pairs right after a name, hold the state of an object.
+    const isState = space === '' && (pieces.at(-1)?.key === VALUE || (isWord(tokens[at - 1]) && inside.includes('=')));
+    if (end !== undefined && (isSentence || isAssigned || isState || !inside.some(isWord))) {
       const text = space + token + inside.join('') + tokens[end];
       const isAside = space !== '' && token === '(' && (inside.length === 0 || inside.some(isOpen));
       if (isAside) pieces.at(-1)!.aside += text;

@@ -89,6 +89,11 @@ test.for([
   expect(patternsOf(messages)).toEqual([pattern]);
 });
 
+test('leaves out the state of an object, also where the line is cut', ({ expect }) => {
+  const states = ['Pool[size=2, busy]', 'Pool[size=0, idle, not yet closed]', 'Pool[size=1, held by'];
+  expect(patternsOf(states.map((state) => `stopping ${state}`))).toEqual(['stopping Pool<*>']);
+});
+
 test('keeps apart what has too few plain words to be known by', ({ expect }) => {
   expect(
     patternsOf(['"Pod added" pod="a"', '"Pod removed" pod="a"', '{"event":"in"}', '{"event":"out"}']),
