@@ -1,4 +1,4 @@
-import { createReadStream, createWriteStream, existsSync, statSync } from 'node:fs';
+import { createReadStream, createWriteStream, existsSync, renameSync, statSync } from 'node:fs';
 import { readdir, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
@@ -82,8 +82,8 @@ export class RollingFile {
       if (!name.startsWith(own) || !ROLLED.test(name.slice(own.length))) continue;
       const [plain, partial] = [join(folder, name), join(folder, `.${name}.tmp`)];
       await pipeline(createReadStream(plain), createGzip(), createWriteStream(partial, { flush: true }));
-      noteOutput(partial, plain);
-      await rename(partial, `${plain}.gz`);
+      renameSync(partial, `${plain}.gz`);
+      noteOutput(`${plain}.gz`, plain);
       await syncFolder(folder);
       await rm(plain);
     }
