@@ -26,7 +26,7 @@ const AS_WRITTEN = [
   'connectors/(avro/events|kafka/consume/messages)',
   'store/(row|embedded/(segment|key))',
   'cli/terminal/(rows|record-view)',
-  'pipelines/route/(modes|backlog)',
+  'pipelines/(route/(modes|backlog)|dead-letters/letters)',
   'server/(reports/summaries|search/events)',
 ];
 

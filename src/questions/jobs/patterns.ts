@@ -28,7 +28,7 @@ export const PATTERNS: TaskKind<Plan, Findings> = {
       push(batch) {
         chosen.visit(batch, (event) => {
           const message = messageOf(event, field);
-          if (message !== undefined) extractor.add(shapeIn(event, message), message, event.time());
+          if (message !== undefined) extractor.add(shapeIn(event, message, field), message, event.time());
           return true;
         });
         return Batch.empty;

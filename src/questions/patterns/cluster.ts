@@ -116,9 +116,15 @@ function varies(outlines: readonly Piece[][], at: number): boolean {
     if (text.includes(ANY) || text.includes(VALUE)) return VALUE_WEIGHT;
     return place !== 'value' && TELLING.test(key) ? TELLING_WEIGHT : 1;
   };
-  // The more words two messages share, the less likely it is that two writers wrote them.
-  const needed = EVIDENCE[place] * (place === 'value' ? 1 : around === 1 ? 2.5 : around < 4 ? 1 : around < 10 ? 0.75 : 0.5);
+  const needed = EVIDENCE[place] * (place === 'value' ? 1 : doubtWith(around));
   return pieces.reduce((sum, piece) => sum + weight(piece), 0) >= needed;
+}
+
+/** The more words two messages share, the less likely it is that they were written apart, and the less evidence is asked. */
+function doubtWith(sharedWords: number): number {
+  if (sharedWords === 1) return 2.5;
+  if (sharedWords < 4) return 1;
+  return sharedWords < 10 ? 0.75 : 0.5;
 }
 
 /** Merges the clusters that open with one phrase and a colon, and then go on in many different ways. */
