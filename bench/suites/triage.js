@@ -28,7 +28,7 @@ async function compare(title, { answer, ...pipelines }, { runs, quick }) {
 const sameNumber = (stdout) => new RegExp(`\\b${stdout.trim()}\\b`);
 const firstCount = (stdout) => sameNumber(String(JSON.parse(stdout.split('\n')[0]).count));
 
-export default async function questions(options) {
+export default async function triage(options) {
   const { events } = options;
   const agrind = program('agrind', { conda: 'angle-grinder' });
   const jq = program('jq', { conda: 'jq', debian: 'jq' });
