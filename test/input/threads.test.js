@@ -80,7 +80,7 @@ async function expectAlike(expect, paths, question, meanwhile) {
 }
 
 function madeLogs(box, kind) {
-  execFileSync(process.execPath, [`${ROOT}/bench/make-logs.mjs`, kind, box.folder, '--events=2500', '--files=2']);
+  execFileSync(process.execPath, [`${ROOT}/bench/make-logs.mjs`, kind, box.folder, '--events=4000', '--files=2']);
   return ['20260101', '20260102'].map((day) => box.path(`${day}/${kind}.log`));
 }
 

@@ -6,7 +6,7 @@ import { ANY, type Blanks, covering, outlineOf, type Piece, templateOf } from '.
 
 /** How many different words must be seen at a place for it to vary. The first word and a pair's name seldom do. */
 const EVIDENCE = { value: 3, prose: 4, name: 8, first: 8 };
-/** An evident value at the same place counts as so many words. A name that has never changed counts as one. */
+/** An evident or empty value at the same place counts as so many words. A name that has never changed counts as one. */
 const VALUE_WEIGHT = 3;
 /** A verb, a constant in capitals or a whole Chinese phrase more often tells events apart, and so counts for less. */
 const TELLING = /^[A-Za-z][a-z]+(?:ed|ing)$|^[A-Z_]{2,}$|[\u3040-\ud7af]/;
@@ -113,7 +113,7 @@ function varies(outlines: readonly Piece[][], at: number): boolean {
   const place = at === 0 ? 'first' : roles.has('name') ? 'name' : roles.has('prose') ? 'prose' : 'value';
   const weight = ({ key, text }: Piece) => {
     if (text.includes(ANY) && place !== 'first') return EVIDENCE.prose;
-    if (text.includes(ANY) || text.includes(VALUE)) return VALUE_WEIGHT;
+    if (text === '' || text.includes(ANY) || text.includes(VALUE)) return VALUE_WEIGHT;
     return place !== 'value' && TELLING.test(key) ? TELLING_WEIGHT : 1;
   };
   const needed = EVIDENCE[place] * (place === 'value' ? 1 : doubtWith(around));

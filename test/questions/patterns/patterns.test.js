@@ -72,7 +72,7 @@ test('merges words only on good evidence', ({ expect }) => {
 test.for([
   ['opened store <*> with <*>', 'opened store orders_v with [a, b]', 'opened store CartStore with 7'],
   [
-    'sent request <*>(<*>) to node <*>',
+    'sent request <*> to node <*>',
     'sent request Fetch(topics=[a, b], wait=5) to node 1',
     'sent request Produce(acks=1) to node 2',
   ],

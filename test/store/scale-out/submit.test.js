@@ -29,7 +29,7 @@ test('it passes on the master and settings, and the filter as data', async ({ bo
      --conf spark.sql.shuffle.partitions=64 --kafka-config client.properties --source pay --window 1h --tz +05:30 --where "$(cat filter)"`,
   );
   expect(command.join(' ')).toContain(
-    '--master yarn --deploy-mode cluster --jars mine.jar,spark-sql-kafka.jar --files /',
+    '--master yarn --name logkit pay --deploy-mode cluster --jars mine.jar,spark-sql-kafka.jar --files /',
   );
   expect(command.filter((word) => word.includes('shuffle'))).toEqual(['spark.sql.shuffle.partitions=64']);
   expect(command.join(' ')).not.toMatch(/secret|\{\{|\}\}|--packages/);
