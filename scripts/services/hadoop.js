@@ -1,5 +1,5 @@
 // Apache Hadoop on one node: HDFS and YARN in one process, on loopback.
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { daemon, freePorts, HADOOP_LOGGING, hadoopXml, jars, java } from './toolbox.js';
@@ -56,7 +56,7 @@ export const fetch = () =>
     PARTS.map((part) => `org.apache.hadoop:hadoop-${part}:${VERSION}`),
   );
 
-/** `env` points a client at it. `applications()` is YARN's own account, and `list(path)` that of HDFS. */
+/** `env` points a client at it. `applications()` names those that YARN has run, and `list(path)` a folder of HDFS. */
 export async function start({ port } = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'logkit-hadoop-'));
   const [free, ...ports] = await freePorts(1 + ADDRESSES.length);
@@ -91,13 +91,13 @@ export async function start({ port } = {}) {
     cwd: folder,
     env: { ...process.env, JAVA_HOME: dirname(dirname(realpathSync(java()))) },
   });
-  const ask = async (key, path) => (await globalThis.fetch(`http://${site[key]}${path}`)).json();
   return {
     address,
     env: { HADOOP_CONF_DIR: conf },
-    applications: async () => (await ask('yarn.resourcemanager.webapp.address', '/ws/v1/cluster/apps')).apps?.app ?? [],
+    applications: () => readdirSync(site['yarn.nodemanager.log-dirs']),
     async list(path) {
-      const { FileStatuses } = await ask('dfs.namenode.http-address', `/webhdfs/v1${path}?op=LISTSTATUS`);
+      const url = `http://${site['dfs.namenode.http-address']}/webhdfs/v1${path}?op=LISTSTATUS`;
+      const { FileStatuses } = await (await globalThis.fetch(url)).json();
       return FileStatuses?.FileStatus.map(({ pathSuffix }) => pathSuffix) ?? [];
     },
     async stop() {

@@ -46,7 +46,7 @@ test('killed in client mode and resumed in cluster mode, it stores and counts ea
   ];
   box.write('client.properties', 'client.id=logkit-test\n');
   const submit = `logkit spark submit --master yarn --checkpoint hdfs:///logkit/pay --source pay --max-batch 1000 \\
-    --where 'level>=INFO and not message~"^a{2}$"' --window 1m --by level --kafka-config client.properties \\
+    --where 'level>=INFO and not message~"^a{2}$" and not "\`id\` 100% 转"' --window 1m --by level --kafka-config client.properties \\
     --jars ${connector} ${spark.SMALL} ${settings.map((setting) => `--conf '${setting}'`).join(' ')}`;
 
   await must(box, 'logkit to-kafka', events(0, 2000));
@@ -64,5 +64,5 @@ test('killed in client mode and resumed in cluster mode, it stores and counts ea
   expect((await must(box, 'logkit query --source pay --stats')).records).toMatchObject([
     { level: 'INFO', count: 2500 },
   ]);
-  expect((await hadoop.applications()).filter(({ name }) => name === 'logkit pay')).toHaveLength(2);
+  expect(hadoop.applications()).toHaveLength(2);
 });

@@ -123,10 +123,10 @@ export function planOf(choices: PlanChoices) {
 
 export type Plan = ReturnType<typeof planOf>;
 
-/** The plan as one argument. It is ASCII, whatever the locale, and has no doubled braces, which YARN would expand. */
+/**
+ * The plan as one argument: JSON with percent escapes. It is ASCII, whatever the locale. It has nothing that YARN would
+ * expand, and nothing for the shell through which YARN starts a driver.
+ */
 export function planArgument(plan: Plan): string {
-  const escaped = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(plan, null, 1)
-    .replace(/\n */g, ' ')
-    .replace(/[^ -~]|\{(?=\{)|\}(?=\})/g, escaped);
+  return JSON.stringify(plan).replace(/[^ -~]+|[%\\`$<]|\{(?=\{)|\}(?=\})/g, (text) => encodeURIComponent(text));
 }

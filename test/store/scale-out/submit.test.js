@@ -33,7 +33,8 @@ test('it passes on the master and settings, and the filter as data', async ({ bo
   );
   expect(command.filter((word) => word.includes('shuffle'))).toEqual(['spark.sql.shuffle.partitions=64']);
   expect(command.join(' ')).not.toMatch(/secret|\{\{|\}\}|--packages/);
-  expect(JSON.parse(command.at(-1))).toMatchObject({
+  expect(command.at(-1)).not.toMatch(/[$`\\]/);
+  expect(JSON.parse(decodeURIComponent(command.at(-1)))).toMatchObject({
     checkpoint: 'hdfs:///c',
     table: 'logs:logkit.events.pay',
     filter: { kind: 'word', text: "it's {{x}} $HOME 转" },

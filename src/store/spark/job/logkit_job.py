@@ -1,6 +1,6 @@
 """The Structured Streaming job: one query stores the events of a Kafka topic in HBase, and another their windows.
 
-`logkit spark submit` starts it, with its plan as JSON in the one argument.
+`logkit spark submit` starts it, with its plan as JSON, with percent escapes, in the one argument.
 """
 
 import json
@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from time import monotonic
+from typing import Any
+from urllib.parse import unquote
 
 from py4j.protocol import Py4JError
 from pyspark.errors import PySparkException
@@ -93,6 +95,13 @@ def sums_of(messages: DataFrame, plan: str, windows: Windows) -> DataFrame:
     )
 
 
+def in_full(spark: SparkSession, place: str) -> str:
+    """Adds the name node to a place such as hdfs:///a, which Spark's checkpoints cannot do without."""
+    jvm: Any = spark._jvm
+    path = jvm.org.apache.hadoop.fs.Path(place)
+    return str(path.getFileSystem(spark._jsc.hadoopConfiguration()).makeQualified(path).toString())
+
+
 def start(
     job: Job, name: str, rows: DataFrame, table: Table, cells: Callable[[Iterable[Row]], Iterator[Cell]]
 ) -> StreamingQuery:
@@ -100,7 +109,7 @@ def start(
     writer = (
         rows.writeStream.queryName(name)
         .outputMode("update")
-        .option("checkpointLocation", f"{job['checkpoint']}/{name}")
+        .option("checkpointLocation", in_full(rows.sparkSession, f"{job['checkpoint']}/{name}"))
         .foreachBatch(lambda batch, _: batch.foreachPartition(lambda part: table.put(cells(part))))
     )
     # A pool each, so that a long batch of windows does not hold the events up.
@@ -172,9 +181,10 @@ if __name__ == "__main__":
     # py4j logs a traceback when the JVM goes away, which is how a stop looks from here.
     logging.getLogger().setLevel(logging.CRITICAL)
     try:
-        run(json.loads(sys.argv[1]))
+        run(json.loads(unquote(sys.argv[1])))
     except (TroubleError, PySparkException, Py4JError) as error:
-        say("\n".join(line for line in str(error).splitlines()[:20] if not line.startswith("\t")))
+        causes = [line for line in str(error).splitlines() if not line.startswith("\t")]
+        say("\n".join(causes[:20]))
         sys.exit(2)
     except (KeyboardInterrupt, ConnectionError):
         sys.exit(2)
