@@ -62,7 +62,7 @@ describe.concurrent('Kafka', () => {
     await realm.kdc.start();
     await write(1);
     await expect.poll(() => audit(box, ['out'], lines)).toEqual(INTACT);
-    expect(shipping.stderr).toContain('Cannot contact any KDC');
+    expect(shipping.stderr).toMatch(/Cannot contact any KDC|the KDC has not given a new one/);
     for (const job of [shipping, reading]) expect((await job.kill('SIGTERM')).status, job.stderr).toBe(0);
   });
 

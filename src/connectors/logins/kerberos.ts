@@ -52,6 +52,9 @@ export function beginLogin({
       const why = reason(error).replace(/^.*(?:more information|inaccessible): |\0/gs, '');
       const problem = `Kerberos has no ticket for ${service}/${host}: ${why}`;
       if (/Cannot (contact|resolve)/.test(why)) throw new KdcAway(problem);
+      // After a renewal has failed, the library waits half a minute before it asks again.
+      if (/expired/.test(why) && process.env.KRB5_CLIENT_KTNAME)
+        throw new KdcAway(`${problem}, and the KDC has not given a new one`);
       const advice = /^Server /.test(why)
         ? "Use the host's name as its principal has it"
         : `Run kinit, or name a keytab in ${spnego ? 'KRB5_CLIENT_KTNAME' : '--keytab'}`;

@@ -116,7 +116,9 @@ class MarkedFeed implements Feed {
     const heard = await this.changed.until(() => this.sink !== 'absent', SINK_WAIT_MS);
     if (!heard) throw this.error ?? new Trouble(NO_SINK);
     await this.changed.until(() => this.sink !== 'present');
-    await this.saves.idle();
+    await this.saves.idle().catch((failure) => {
+      this.error ??= failure;
+    });
     if (this.error) throw this.error;
   }
 

@@ -51,6 +51,8 @@ export class KafkaSource implements Source<Offsets> {
   private emitting = false;
   private stalled = false;
   private over = false;
+  /** Once Kafka has let us in, a refused login is an outage, as when a ticket cannot be renewed for a while. */
+  private admitted = false;
   /** The partitions whose last fetch left more on the broker. */
   private readonly behind = new Set<string>();
 
@@ -176,6 +178,7 @@ export class KafkaSource implements Source<Offsets> {
     this.behind.clear();
     for (const [name, offset] of this.bookmarks.next) session.consumer.seek({ ...partsOf(name), offset: `${offset}` });
     session.placed = true;
+    this.admitted = true;
     // To have joined proves little, since the first fetch may fail as the last one did.
     setTimeout(() => session.placed && session === this.session && this.outage.succeeded(), STEADY_MS).unref();
     this.report.note(`reading ${names.join(', ') || 'nothing: other members of the group have every partition'}`);
@@ -268,7 +271,7 @@ export class KafkaSource implements Source<Offsets> {
     let cause = error as Error & { type?: string };
     while (cause.cause instanceof Error) cause = cause.cause;
     if (cause instanceof Trouble) return cause;
-    if (cause instanceof Refused) return new Trouble(cause.message);
+    if (cause instanceof Refused && !this.admitted) return new Trouble(cause.message);
     const advice = ADVICE[cause.type ?? ''];
     return advice ? new Trouble(`Kafka refuses: ${cause.message}. ${advice}`) : reason(cause);
   }
