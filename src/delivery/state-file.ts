@@ -88,7 +88,11 @@ export class StateFile<Data> {
     const text = this.text(this.path);
     const data = this.parse(text);
     if (data || text === undefined) return { data, damaged: false };
-    const older = this.parse(this.text(`${this.path}.prev`));
+    const olderText = this.text(`${this.path}.prev`);
+    // A state is one line, and has a copy from its first save on.
+    if (olderText === undefined && /\n./.test(text))
+      throw new Trouble(`${this.path} is not a state of logkit, and is left as it is. Give --state a file of its own.`);
+    const older = this.parse(olderText);
     const way = older ? `using the copy before it, ${this.path}.prev` : 'starting from the beginning';
     this.report.warn(`${this.path} is damaged; ${way}. Some records may be sent again; none is skipped.`);
     return { data: older, damaged: true };

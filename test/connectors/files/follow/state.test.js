@@ -34,6 +34,12 @@ describe.concurrent('the state', () => {
     expect(box.messages('second')).toContain('two');
   });
 
+  test('that is in fact a log is refused and left alone', async ({ box, expect }) => {
+    box.write('s', ['one', 'two']);
+    expect(await box.sh(ONCE)).toMatchObject({ status: 2, stderr: expect.stringContaining('is not a state') });
+    expect(box.read('s')).toBe('one\ntwo\n');
+  });
+
   test('of a newer version is refused and left alone', async ({ box, expect }) => {
     box.write('s', '{"format":"logkit tail","version":99}');
     expect(await box.sh(ONCE)).toMatchObject({ status: 2, stderr: expect.stringContaining('newer logkit') });
