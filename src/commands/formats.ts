@@ -56,7 +56,7 @@ async function census({ args, flags: given, report }: Call<typeof flags>): Promi
   const rows: object[] = [];
   for (const file of await namedFiles(args, report)) {
     const counted = new FormatCensus(options, report);
-    for await (const batch of readRecords(file, options)) {
+    for await (const batch of readRecords(file, { ...options, onTable: (header) => counted.takeHeader(header) })) {
       counted.take(batch);
       if (counted.isFull) break;
     }

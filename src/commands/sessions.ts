@@ -17,7 +17,8 @@ export default defineCommand({
   description: `
 Groups the records by the --by fields, and cuts each group into sessions in order of time. A session begins at a record
 that matches --start, or with no --start at any record. It ends at a record that matches --end, before the next start,
-or at a silence longer than --gap. The order of the files and of their records does not matter.
+or at a silence longer than --gap. The records are put in order of time first. Those with the same time stay in the
+order of the input, so name the log that has the starts first.
 
 Each row has the --by fields; time, when it began; duration_ms, from its first record to its last; count; and complete.
 With --end, a session is complete if it reached its end. With none, it is complete unless it could still go on where

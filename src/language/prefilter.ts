@@ -68,7 +68,7 @@ function spelled(text: string): Sign {
 /** Every spelling of the levels that pass a test. Those milder than WARN are too common to be worth a search. */
 function levelSigns(operator: string, value: string, separator = ''): Sign[] | undefined {
   const wanted = (severity(value) ?? -1) + (operator === '>' ? 1 : 0);
-  if (operator.startsWith('<') || wanted < severity('WARN')!) return undefined;
+  if (!['=', '>', '>='].includes(operator) || wanted < severity('WARN')!) return undefined;
   const passes = (level: { severity: number }) =>
     operator === '=' ? level.severity === wanted : level.severity >= wanted;
   const spellings = LEVELS.filter(passes).flatMap((level) => level.spellings);

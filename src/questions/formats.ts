@@ -1,7 +1,9 @@
 // What `logkit formats` says: the known formats, those of a log, and whether a format's samples are read right.
+
 import { type Report, unheard } from '../base/report.ts';
 import { detached, excerpt } from '../base/text.ts';
 import { Zone } from '../base/zone.ts';
+import type { Header } from '../reading/decode/csv-header.ts';
 import { Decoder } from '../reading/decode/decoder.ts';
 import { Event } from '../reading/event.ts';
 import { catalogue } from '../reading/formats/catalogue.ts';
@@ -37,6 +39,7 @@ export class FormatCensus {
   private readonly event: Event;
   private readonly kinds = new Map<string, { events: number; why: string; example: string; fields: Set<string> }>();
   private seen = 0;
+  private table: Header | undefined;
 
   constructor(options: ParseOptions, report: Report) {
     this.event = new Event(options, report);
@@ -46,13 +49,19 @@ export class FormatCensus {
     return this.seen >= SAMPLED_EVENTS;
   }
 
+  /** The records that follow are the rows of a table. */
+  takeHeader(header: Header): void {
+    this.table = header;
+  }
+
   take(batch: Batch): void {
     for (const event = this.event.open(batch); !this.isFull && event.next(); this.seen++) {
       const isText = event.keys().every((name) => name === 'message' || name === 'file' || name.startsWith('@'));
-      const format = formatsOf(event) || (isText ? 'none' : 'json');
+      const format = formatsOf(event) || (isText ? 'none' : this.table ? 'csv' : 'json');
       if (!this.kinds.has(format)) {
         const example = detached((event.logged() || String(event.record)).split('\n')[0]!.slice(0, 500));
-        this.kinds.set(format, { events: 0, why: whyOf(event, isText), example, fields: new Set() });
+        const why = format === 'csv' ? `it has the header ${this.table!.line.slice(0, 200)}` : whyOf(event, isText);
+        this.kinds.set(format, { events: 0, why, example, fields: new Set() });
       }
       const kind = this.kinds.get(format)!;
       kind.events++;

@@ -23,6 +23,9 @@ const BY_SPELLING = new Map(LEVELS.flatMap((level) => level.spellings.map((spell
 export const LEVEL_WORDS =
   'TRACE|DEBUG|INFO(?:RMATION)?|NOTICE|WARN(?:ING)?|ERR(?:OR)?|SEVERE|CRIT(?:ICAL)?|FATAL|ALERT|EMERG(?:ENCY)?|D?PANIC|FINE(?:R|ST)?|VERBOSE';
 
+/** Go's slog writes a level between two of its own as `ERROR+2`. */
+const STEP = /(?<=^(?:DEBUG|INFO|WARN|ERROR))[+-]\d+$/;
+
 const SYSLOG_LEVELS = ['EMERG', 'ALERT', 'CRITICAL', 'ERROR', 'WARN', 'NOTICE', 'INFO', 'DEBUG'];
 
 /** A level under its one name, in capitals: `warning`, `W` and `40` are all `WARN`. */
@@ -30,7 +33,7 @@ export function normalLevel(text: string): string {
   const known = BY_SPELLING.get(text);
   if (known) return known.name;
   const upper = text.trim().toUpperCase();
-  return BY_SPELLING.get(upper)?.name ?? (/^[[{]/.test(text) ? text : upper);
+  return BY_SPELLING.get(upper.replace(STEP, ''))?.name ?? (/^[[{]/.test(text) ? text : upper);
 }
 
 /** Larger for a more severe level; undefined if the text is not a level. */

@@ -43,7 +43,9 @@ export function written(event: Event, { keepsText, asked }: Writing): Draft {
   };
   event.added()?.each((name, json) => Object.hasOwn(SPELLINGS, name) || fill(name, json));
 
-  const timed = !asked && event.isoTimeIn(record) !== undefined;
+  // An @time is the line's own time put right, and not a second one.
+  const settled = record.find('@time') >= 0 && record.find('time') < 0;
+  const timed = !asked && !settled && event.isoTimeIn(record) !== undefined;
   let sources = eachField(event, event.layers(), level, timed, (name, json, isFirst) =>
     draft[asked && isFirst ? 'add' : 'offer'](name, json),
   );

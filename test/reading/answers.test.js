@@ -16,6 +16,7 @@ const FILES = {
     '{"time":"2026-03-01T12:00:00Z","level":"dpanic","status":404.0,"wait_us":20,"size":2e7,"peer":"9.0.0.1"}',
   ],
   'other/odd.txt': ['2026-03-01 10:00:00 Error rate is back to normal'],
+  'turn.txt': ['Dec 31 12:00:00 h a: x', 'Jan  1 12:00:00 h a: y'],
   'autumn.log': ['02:10', '02:50', '02:20', '02:55', '03:05'].map((clock, n) => `2026-10-25 ${clock}:00 INFO n=${n}`),
 };
 
@@ -107,6 +108,15 @@ describe.concurrent('input', () =>
       `logkit map -e 'Array.from({ length: 5000 }, () => ({ time: 1772359200, message: "same" }))' other | logkit to-store; logkit query -c`,
       '5000',
     ],
+  ]));
+
+describe.concurrent('what a line leaves open', () =>
+  answers([
+    ["logkit filter a --year 2019 turn.txt | logkit select time --tz UTC | grep -o '20..-..'", '2019-12\n2020-01'],
+    ['logkit parse --year 2019 turn.txt autumn.log | grep -c _time', '0'],
+    ["echo 'time=2026-03-02T10:00:00Z level=ERROR+2 msg=a' | logkit filter -c 'level>=ERROR'", '1'],
+    [`printf 'time,level\\n2026-03-02,ERROR\\n' > t.csv; logkit formats t.csv | logkit format {format}`, 'csv'],
+    [': > e.log; logkit alert --below 1 --window 10m e.log', /^$/],
   ]));
 
 describe.concurrent('doubts', () =>

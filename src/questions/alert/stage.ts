@@ -114,7 +114,7 @@ export class AlertStage implements Stage {
     if (!clock.hasBegun && !options.saved) this.watchFrom(this.stepOf((options.until ?? wall) - options.window) - 1);
     this.settle(wall);
     if (options.until !== undefined || clock.isCurrent(wall)) clock.completeUntil(options.until ?? wall, wall);
-    else if (options.below && !options.saved)
+    else if (options.below && !options.saved && clock.hasBegun)
       this.report.warn(
         `the log ends ${formatDuration(wall - clock.at(wall))} ago, so it is taken as a replay, and the silence since then is not judged`,
       );

@@ -6,7 +6,7 @@ import type { Run } from '../../records/line-reader.ts';
 import { LogRecord } from '../../records/record.ts';
 import { isBareList, LIST_HEAD } from '../events/detect.ts';
 import { mergeStages } from '../events/stages.ts';
-import { type CsvOptions, findHeader, TABLE_HEAD } from './csv-header.ts';
+import { type CsvOptions, findHeader, type Header, TABLE_HEAD } from './csv-header.ts';
 import { eventsOfOpenTelemetry, isOpenTelemetry } from './open-telemetry.ts';
 import { Table } from './table.ts';
 import { unpack } from './unpack.ts';
@@ -26,6 +26,8 @@ export interface DecodeOptions {
   lists?: boolean | undefined;
   /** How to read a table. By default a question finds one by its name or its header, and other commands do not. */
   csv?: CsvOptions | false | undefined;
+  /** Is told when the input is found to be a table. */
+  onTable?: ((header: Header) => void) | undefined;
 }
 
 /** Whether the input may be a table or a JSON document, and not only lines. */
@@ -129,6 +131,7 @@ export class Decoder implements Decoding {
       report.warn('the first line is no CSV header; lines above the header stay text');
     const merges = events && !(lists && isBareList(lines));
     this.tabular = Boolean(header);
+    if (header) options.onTable?.(header);
     this.stages = header
       ? [new Table(header, report)]
       : merges

@@ -18,18 +18,21 @@ const MAX_STREAMS = 100_000;
 
 /**
  * Two kinds of time depend on the lines before: those in the second pass of the hour that is repeated when clocks go
- * back, and those after the turn of a year that `--year` began. This stage sees each stream before any filter does,
+ * back, and those whose year comes from `--year`. This stage sees each stream before any filter does,
  * and gives such a record its `@time`. Every other record passes untouched.
  */
 export class TimeSettler implements Stage {
   private readonly alone: Event;
   private readonly inStream: Event;
+  /** As a later command reads a record, which is not given `--year`. */
+  private readonly later: Event;
   private readonly pasts = new Map<string, Past>();
   private writer: BatchWriter | undefined;
 
   constructor(private readonly options: ParseOptions) {
     this.alone = new Event(options, unheard());
     this.inStream = new Event(options, unheard());
+    this.later = options.year === undefined ? this.alone : new Event({ ...options, year: undefined }, unheard());
   }
 
   /** Whether it has had to follow some stream from one time to the next. */
@@ -39,16 +42,15 @@ export class TimeSettler implements Stage {
 
   push(batch: Batch): Batch {
     if (!this.needsAllOf(batch)) return batch;
-    const { alone, inStream } = this;
+    const { alone, inStream, later } = this;
     this.writer ??= new BatchWriter();
     const writer = this.writer.open(batch);
     const settled: (string | undefined)[] = [];
-    alone.open(batch);
-    inStream.open(batch);
+    for (const event of [alone, inStream, later]) event.open(batch);
     this.each(batch.count, (number) => {
-      [alone.number, inStream.number] = [number, number];
+      [alone.number, inStream.number, later.number] = [number, number, number];
       const time = inStream.after(this.pastOf(alone)).isoTime();
-      settled[number] = time === alone.isoTime() ? undefined : time;
+      settled[number] = time === alone.isoTime() && time === later.isoTime() ? undefined : time;
     });
     for (const { record } = alone.open(batch); record.next(); ) {
       const time = settled[record.number];

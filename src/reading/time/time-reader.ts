@@ -197,7 +197,8 @@ export class TimeReader {
       if (past) past.date = { year, month };
       return year;
     }
-    const latest = (written ?? this.context.written()) + 2 * DAY;
+    // The log's zone may be ahead of UTC.
+    const latest = (written ?? this.context.written()) + DAY;
     let year = new Date(latest).getUTCFullYear();
     for (let tries = 0; tries < 8 && !(dayOf(year, month, day) <= latest); tries++) year--;
     return year;

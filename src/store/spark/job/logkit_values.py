@@ -94,10 +94,11 @@ LEVELS = (
 SEVERITIES = {name: rank for rank, row in enumerate(LEVELS) for name in row}
 SPELLINGS = {other: name for row in LEVELS for name, others in row.items() for other in others.split()}
 LEVEL_NUMBERS = {name: float(other) for other, name in SPELLINGS.items() if other.isdigit()}
+STEP = re.compile(r"^(DEBUG|INFO|WARN|ERROR)[+-]\d+$", re.ASCII)
 
 
 def normal_level(text: str) -> str:
-    upper = text.strip().upper()
+    upper = STEP.sub(r"\1", text.strip().upper())
     return text if text.startswith(("[", "{")) else SPELLINGS.get(upper, upper)
 
 
