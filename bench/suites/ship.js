@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { start as startKafka } from '../../scripts/services/kafka.js';
-import { program } from '../../scripts/services/toolbox.js';
+import { debianPackages, program } from '../../scripts/services/toolbox.js';
 import { endOffsets, mockBroker, stored, untilStored } from '../support/brokers.js';
 import { inScratch, logs, ROOT, race, timePipeline, usageOf } from '../support/measure.js';
 
@@ -11,7 +11,8 @@ const FILES = 4;
 
 /** The clock stops before each file's last event, for which rsyslog waits out a timeout. */
 function rsyslog(address, topic, glob, events) {
-  const rsyslogd = program('rsyslogd', { debian: 'rsyslog rsyslog-kafka' });
+  debianPackages('rsyslog rsyslog-kafka');
+  const rsyslogd = program('rsyslogd', { debian: 'rsyslog' });
   return inScratch(async (work) => {
     const fill = { '@WORK@': work, '@GLOB@': glob, '@BROKER@': address, '"logs"': `"${topic}"` };
     writeFileSync(
