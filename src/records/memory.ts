@@ -23,6 +23,12 @@ function collector(): typeof collect {
   return found;
 }
 
+/** Collects at once. Call it when most of the heap has just been let go, which V8 would notice only much later. */
+export function collectAll(): void {
+  collect ??= collector();
+  collect?.();
+}
+
 function collectBatches(): void {
   collect ??= collector();
   const { external_memory: outside, used_heap_size: heap } = getHeapStatistics();

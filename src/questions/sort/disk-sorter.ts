@@ -3,11 +3,14 @@ import { Heap } from 'heap-js';
 import { KiB, MiB } from '../../base/units.ts';
 import { compareRanks, type Rank } from '../../reading/value/group.ts';
 import { Batch } from '../../records/batch.ts';
+import { collectAll } from '../../records/memory.ts';
 import { ScratchFile } from './scratch-file.ts';
 
 export const DEFAULT_SORT_MEMORY = 256 * MiB;
 /** The garbage collector lets the heap grow to about this many times what is in use. */
 const HEAP_SLACK = 4;
+/** Runs of a smaller bound are so short that a collection after each would take most of the time. */
+const WORTH_COLLECTING = 16 * MiB;
 const ENTRY_BYTES = 110;
 const RANK_BYTES = 32;
 const PIECE = 64 * KiB;
@@ -37,7 +40,9 @@ export class DiskSorter {
     this.entries.push({ ranks, line });
     this.bytes += ENTRY_BYTES + line.length;
     for (const rank of ranks) this.bytes += RANK_BYTES + (typeof rank === 'string' ? rank.length : 0);
-    if (this.bytes * HEAP_SLACK >= this.maxMemory) this.spill();
+    if (this.bytes * HEAP_SLACK < this.maxMemory) return;
+    this.spill();
+    if (this.maxMemory >= WORTH_COLLECTING) collectAll();
   }
 
   /** Gives all that was added, once. */
