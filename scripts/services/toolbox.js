@@ -1,5 +1,6 @@
 // What every service needs: a cache outside the checkout, jars from Maven Central, free ports, child processes.
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
@@ -86,9 +87,17 @@ export function hadoopXml(properties) {
   return `<configuration>${xml.join('\n')}</configuration>`;
 }
 
+/** Below the ports that the system hands out, one of which any connection could take before its server has started. */
+function holdPort() {
+  const server = createServer().listen(randomInt(11_000, 32_000), '127.0.0.1');
+  return once(server, 'listening').then(
+    () => server,
+    (error) => (error.code === 'EADDRINUSE' ? holdPort() : Promise.reject(error)),
+  );
+}
+
 export async function freePorts(count) {
-  const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
-  await Promise.all(servers.map((server) => once(server, 'listening')));
+  const servers = await Promise.all(Array.from({ length: count }, holdPort));
   const ports = servers.map((server) => server.address().port);
   await Promise.all(servers.map((server) => once(server.close(), 'close')));
   return ports;

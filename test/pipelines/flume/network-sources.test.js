@@ -53,7 +53,7 @@ test("imported network sources give Flume's bodies and headers", async ({ box, e
   box.write('flume.conf', agent(ports.slice(4), collectors[1].ports[0]));
   await must(box, 'logkit import-flume flume.conf > agent.sh');
   const ours = box.start('exec bash agent.sh');
-  await expect.poll(() => ours.stderr.match(/listening/g)).toHaveLength(4);
+  await expect.poll(() => ours.stderr).toMatch(/(listening.*){4}/s);
   await expect.poll(() => flume.log()).toMatch(/SOURCE, name: s3 started/);
   await Promise.all([feed(ports), feed(ports.slice(4))]);
   const events = (name) =>
